@@ -1,0 +1,72 @@
+"""From scores to an order and ranks, with ties."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from ..arrays import Floats, Ints
+from ..network import Network
+
+TIE = 1e-8
+"""A page shares the rank of the first page of its group within this relative difference."""
+
+
+@dataclass(frozen=True, eq=False)
+class Standings:
+    """Page `order[k]` stands in place k, with rank `ranks[k]`."""
+
+    order: Ints
+    ranks: Ints
+
+    def by_page(self) -> Ints:
+        """The ranks in page order. Needs the standings of all pages."""
+        ranks = np.empty_like(self.ranks)
+        ranks[self.order] = self.ranks
+        return ranks
+
+
+def natural_places(texts: pl.Series) -> Ints:
+    """Each text's place when sorted: numbers first and by value, then the rest in any case."""
+    text = pl.col("text")
+    number = text.cast(pl.Float64, strict=False)
+    keys = [pl.when(number.is_finite()).then(number), text.str.to_lowercase(), text]
+    order = texts.to_frame("text").select(pl.arg_sort_by(keys, nulls_last=True)).to_series()
+    places = np.empty(len(texts), np.int64)
+    places[order.to_numpy()] = np.arange(len(texts))
+    return places
+
+
+def id_places(web: Network) -> Ints:
+    """Each page's place in the order of the ids, which is the order of tied pages."""
+    return web.cached("id places", lambda: natural_places(web.pages["id"]))
+
+
+def group_starts(falling: Floats) -> Ints:
+    """For scores sorted high to low, the place of the first page of each one's group."""
+    places = np.arange(len(falling))
+    floor = falling - TIE * np.abs(falling)
+    first = np.ones(len(falling), bool)
+    first[1:] = falling[1:] < floor[:-1]
+    starts = np.maximum.accumulate(np.where(first, places, 0))
+    # So far ties are chained. Walk the few runs that drift further than a tie allows.
+    rising = -falling
+    for place in np.unique(starts[falling < floor[starts]]).tolist():
+        while (place := rising.searchsorted(-floor[place], "right")) < len(first):
+            if first[place]:
+                break
+            first[place] = True
+    return np.maximum.accumulate(np.where(first, places, 0))
+
+
+def standings(web: Network, scores: Floats, top: int | None = None) -> Standings:
+    """The order and ranks of all pages, or of the `top` best without sorting the rest."""
+    if top is not None and 0 < top < len(scores):
+        cut = np.partition(scores, -top)[-top]
+        rows = np.flatnonzero(scores >= cut - TIE * abs(cut))
+        rows = rows[np.argsort(-scores[rows])]
+    else:
+        rows = np.argsort(-scores)
+    starts = group_starts(scores[rows])
+    within = np.argsort(starts * len(scores) + id_places(web)[rows], kind="stable")
+    return Standings(rows[within][:top], starts[:top] + 1)

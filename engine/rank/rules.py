@@ -1,0 +1,68 @@
+"""The rules of a ranking, and the presets that courses use."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Literal, get_args
+
+from ..errors import EigensurfError
+from ..network import Repeats, SelfLinks
+from ..wording import count
+
+Dangling = Literal["all", "others", "self"]
+
+DEFAULT_ALPHA = 0.85
+SMOOTHING_RANGE = (1e-9, 10.0)
+"""The values of ε that the slider and the curve span."""
+
+
+@dataclass(frozen=True)
+class Rules:
+    """Everything but α that decides the scores. `teleport_to` holds page ids; none means all."""
+
+    dangling: Dangling = "all"
+    teleport_to: tuple[str, ...] = ()
+    smoothing: float | None = None
+    repeats: Repeats = "merge"
+    self_links: SelfLinks = "keep"
+
+    def __post_init__(self) -> None:
+        for name, kind in (("dangling", Dangling), ("repeats", Repeats), ("self_links", SelfLinks)):
+            if (value := getattr(self, name)) not in get_args(kind):
+                raise EigensurfError(
+                    f"{name} is one of {', '.join(get_args(kind))}; not {value!r}."
+                )
+        if self.smoothing is not None:
+            if not (math.isfinite(self.smoothing) and self.smoothing > 0):
+                raise EigensurfError(f"Smoothing must be above 0, not {self.smoothing:g}.")
+            if self.teleport_to:
+                raise EigensurfError("Smoothing cannot be combined with a teleport set.")
+
+    @property
+    def preset(self) -> str | None:
+        """The name of the preset that these rules are, at any ε."""
+        plain = self if self.smoothing is None else replace(self, smoothing=0.001)
+        return next((name for name, rules in PRESETS.items() if rules == plain), None)
+
+    def describe(self) -> list[str]:
+        """The rules in plain words, to stand beside a result."""
+        chosen = count(len(self.teleport_to), "chosen page")
+        dangling = {
+            "all": f"jump to {'them too' if self.teleport_to else 'all pages'}",
+            "others": "link to every other page",
+            "self": "keep their score",
+        }
+        phrases = [
+            f"ε = {self.smoothing:g} added to every entry" if self.smoothing else "",
+            f"teleports go to {chosen}" if self.teleport_to else "",
+            f"dangling pages {dangling[self.dangling]}",
+            f"repeated links {'merged' if self.repeats == 'merge' else 'counted'}",
+            f"self-links {'kept' if self.self_links == 'keep' else 'dropped'}",
+        ]
+        return [phrase for phrase in phrases if phrase]
+
+
+PRESETS = {
+    "standard": Rules(),
+    "other-pages": Rules(dangling="others"),
+    "smoothed": Rules(smoothing=0.001),
+}

@@ -1,0 +1,1 @@
+"""The window. Qt only: all mathematics is in the engine."""

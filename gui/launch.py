@@ -1,0 +1,28 @@
+"""The `eigensurf` program: a command, or the window. Imports Qt only for the window."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+
+from ..engine.cli.main import COMMANDS, run_command
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    if argv and argv[0] in COMMANDS:
+        return run_command(argv)
+    commands = "".join(f"\n  {name:<13}{summary}" for name, summary in COMMANDS.items())
+    parser = argparse.ArgumentParser(
+        "eigensurf",
+        description="Explore a hyperlink network in a window, or run a command.",
+        epilog=f"commands (see eigensurf COMMAND --help):{commands}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("files", nargs="*", metavar="FILE", help="a web, a folder or a project")
+    parser.add_argument("--pages", metavar="FILE", help="page ids with titles and other columns")
+    parser.add_argument("--keywords", metavar="FILE", help="the keywords of each page")
+    args = parser.parse_args(argv)
+
+    from .app import run_window
+
+    return run_window(args.files, args.pages, args.keywords)

@@ -1,0 +1,1 @@
+"""Icons, fonts, the style sheet, help, templates and word lists."""
