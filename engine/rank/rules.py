@@ -1,8 +1,9 @@
 """The rules of a ranking, and the presets that courses use."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from ..errors import EigensurfError
 from ..network import Repeats, SelfLinks
@@ -54,7 +55,7 @@ class Rules:
         phrases = [
             f"ε = {self.smoothing:g} added to every entry" if self.smoothing else "",
             f"teleports go to {chosen}" if self.teleport_to else "",
-            f"dangling pages {dangling[self.dangling]}",
+            f"dangling pages {dangling['all' if self.smoothing else self.dangling]}",
             f"repeated links {'merged' if self.repeats == 'merge' else 'counted'}",
             f"self-links {'kept' if self.self_links == 'keep' else 'dropped'}",
         ]
@@ -66,3 +67,18 @@ PRESETS = {
     "other-pages": Rules(dangling="others"),
     "smoothed": Rules(smoothing=0.001),
 }
+
+
+def make_rules(rules: Rules | None = None, preset: str | None = None, **changes: Any) -> Rules:
+    """`rules` or a preset, with each of the `changes` that is not None."""
+    if preset is not None:
+        if preset not in PRESETS:
+            raise EigensurfError(f"The presets are {', '.join(PRESETS)}; not {preset!r}.")
+        if rules is not None:
+            raise EigensurfError("Give rules or a preset, not both.")
+        rules = PRESETS[preset]
+    changes = {name: value for name, value in changes.items() if value is not None}
+    if (pages := changes.get("teleport_to")) is not None:
+        several = isinstance(pages, Iterable) and not isinstance(pages, str)
+        changes["teleport_to"] = tuple(dict.fromkeys(map(str, pages if several else [pages])))
+    return replace(rules or Rules(), **changes)

@@ -1,0 +1,1 @@
+"""Eigensurf beside its peers. Run `python -m benchmarks --help`."""

@@ -1,0 +1,63 @@
+"""What every solver is given, and what it returns."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ..arrays import Floats
+from ..progress import Progress, quiet
+from .google import GoogleMatrix
+
+TOLERANCE = 1e-10
+MAX_ITERATIONS = 10_000
+
+
+@dataclass(frozen=True)
+class Effort:
+    """How hard to try, and whom to tell."""
+
+    tolerance: float = TOLERANCE
+    max_iterations: int = MAX_ITERATIONS
+    seed: int = 0
+    progress: Progress = quiet
+    record: Callable[[float], None] | None = None
+    """Called after each iteration with the error as it then stands."""
+
+    def report(self, google: GoogleMatrix, iteration: int, residual: float) -> None:
+        """Tell of one iteration. Errors fall geometrically, so progress counts digits."""
+        if self.record:
+            self.record(google.error(residual))
+        goal = min(google.goal(self.tolerance), 0.1)
+        digits = math.log(max(residual, goal)) / math.log(goal)
+        self.progress(min(max(digits, iteration / self.max_iterations), 1), "Ranking")
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """A solver's answer: scores that sum to 1, and how far they can be trusted."""
+
+    scores: Floats
+    iterations: int
+    error: float
+    converged: bool
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def judged(
+        cls, google: GoogleMatrix, effort: Effort, scores: Floats, iterations: int, residual: float
+    ) -> "Solution":
+        """The solution whose error and convergence follow from its residual."""
+        error = google.error(residual)
+        converged = error <= effort.tolerance or residual <= google.goal(effort.tolerance)
+        return cls(scores, iterations, error, converged)
+
+
+@dataclass(frozen=True)
+class Solver:
+    """One way to find the stationary vector of a Google matrix."""
+
+    label: str
+    about: str
+    solve: Callable[[GoogleMatrix, Effort], Solution]
+    counts: str = "iteration"
+    """What `Solution.iterations` counts."""
