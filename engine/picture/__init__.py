@@ -1,0 +1,6 @@
+"""Pictures of a web: where its pages go, and what is drawn there."""
+
+from .carry import carry_positions
+from .layout import layout
+
+__all__ = ["carry_positions", "layout"]
