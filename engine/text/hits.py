@@ -1,0 +1,60 @@
+"""A list of pages in order, as searches and related pages return it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..network import Network
+from ..rank.order import TIE, group_starts, id_places
+
+
+@dataclass(frozen=True)
+class Hit:
+    id: str
+    title: str
+    score: float
+    rank: int
+    row: int
+
+
+@dataclass(frozen=True, eq=False)
+class Hits:
+    """Page `rows[k]` stands in place k, with `scores[k]` and `ranks[k]`."""
+
+    web: Network = field(repr=False)
+    rows: Ints
+    scores: Floats
+    ranks: Ints
+
+    @cached_property
+    def ids(self) -> list[str]:
+        return self.web.pages["id"].gather(self.rows).to_list()
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, place: int) -> Hit:
+        row, score, rank = int(self.rows[place]), float(self.scores[place]), int(self.ranks[place])
+        return Hit(self.web.pages["id"][row], self.web.label(row), score, rank, row)
+
+    def __iter__(self) -> Iterator[Hit]:
+        titles = self.web.labels.gather(self.rows).to_list()
+        numbers = (array.tolist() for array in (self.scores, self.ranks, self.rows))
+        return map(Hit, self.ids, titles, *numbers)
+
+
+def in_order(
+    web: Network, rows: Ints, scores: Floats, top: int | None = None
+) -> tuple[Ints, Floats, Ints]:
+    """Some pages, their scores and their ranks among themselves, best first; ties by id."""
+    if top is not None and 0 < top < len(rows):
+        cut = np.partition(scores, -top)[-top]
+        near = scores >= cut - TIE * abs(cut)
+        rows, scores = rows[near], scores[near]
+    order = np.argsort(-scores)
+    starts = group_starts(scores[order])
+    order = order[np.argsort(starts * web.size + id_places(web)[rows[order]])][:top]
+    return rows[order], scores[order], starts[:top] + 1

@@ -1,0 +1,224 @@
+"""The one index of a web: how often each word and keyword stands on each page.
+
+It drops nothing. Boolean search reads it as it is, and `terms.py` derives the terms of the vector
+space model from it without reading the text again.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array, vstack
+
+from ..arrays import Ints, Sparse
+from ..kernels import THREADS, in_threads
+from ..memory import require_memory
+from ..network import Network
+from ..progress import Progress, quiet
+from .words import folded, keyword_form, percent_decoded, phrase_pattern, stems, words_in
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_BATCH_BYTES = 4_000_000
+_BATCH_PIECES = 100_000
+_LABEL = "Indexing the text"
+
+
+@dataclass(frozen=True, eq=False)
+class Postings:
+    """`counts[t, p]` is how often `terms[t]` stands on page p. The terms are folded and sorted."""
+
+    terms: pl.Series
+    counts: Sparse
+    spellings: pl.Series
+    """Each term as it is shown."""
+
+    def __len__(self) -> int:
+        return len(self.terms)
+
+    @cached_property
+    def df(self) -> Ints:
+        """The number of pages that have each term."""
+        return np.diff(self.counts.indptr)
+
+    @cached_property
+    def stems(self) -> pl.Series:
+        return pl.Series("term", stems(self.terms.to_list()), pl.String)
+
+    def find(self, term: str) -> int:
+        """The row of a term, or -1."""
+        row = self._place(term)
+        return row if row < len(self) and self.terms[row] == term else -1
+
+    def starting(self, prefix: str) -> Ints:
+        """The rows of the terms that start so."""
+        return np.arange(self._place(prefix), self._place(prefix + "\U0010ffff"))
+
+    def pages(self, row: int) -> Ints:
+        """The pages that have term `row`."""
+        start, end = self.counts.indptr[row : row + 2]
+        return self.counts.indices[start:end]
+
+    def _place(self, term: str) -> int:
+        return int(self.terms.search_sorted(term)) if len(self) else 0
+
+
+@dataclass(frozen=True, eq=False)
+class Index:
+    keywords: Postings
+    """The declared keywords, each one term however many words it has."""
+    words: Postings
+    """Every word of `texts`."""
+    texts: pl.Series
+    """What was read for each page."""
+    running: bool
+    """Whether the web has running text, beyond titles and keywords."""
+
+    @property
+    def by_keywords(self) -> bool:
+        """Whether the keywords alone are the terms. Titles then serve only other query words."""
+        return len(self.keywords) > 0 and not self.running
+
+    @cached_property
+    def keyword_rows(self) -> dict[str, int]:
+        return {term: row for row, term in enumerate(self.keywords.terms.to_list())}
+
+    @cached_property
+    def bare_keywords(self) -> dict[str, int]:
+        """Keyword rows by their words alone (`rolls royce`), where those name just one."""
+        bare = self.keywords.terms.to_frame("term").with_row_index("row")
+        bare = bare.filter(~pl.col("term").str.contains("[+#]$"))  # C is not C++.
+        bare = bare.with_columns(words_in(pl.col("term")).list.join(" "))
+        bare = bare.filter(pl.col("term").is_unique(), pl.col("term") != "")
+        return dict(zip(bare["term"], bare["row"], strict=True))
+
+    def phrase_pages(self, words: tuple[str, ...]) -> Ints:
+        """The pages on which these words follow each other."""
+        rows = [self.words.find(word) for word in words]
+        if min(rows) < 0:
+            return np.empty(0, np.int32)
+        pages = self.words.pages(rows[0])
+        for row in rows[1:]:
+            pages = pages[np.isin(pages, self.words.pages(row), kind="table")]
+        found = folded(pl.col("text")).str.contains(phrase_pattern(words))
+        return pages[self.texts.gather(pages).to_frame("text").select(found).to_series().to_numpy()]
+
+
+def index_of(web: Network, progress: Progress = quiet) -> Index:
+    """The web's index, built once."""
+    return web.cached("text index", lambda: _build(web, progress))
+
+
+def _build(web: Network, progress: Progress) -> Index:
+    keywords = _count_keywords(web)
+    running = has_column(web, "text")
+    texts = _page_texts(web, running, len(keywords) > 0)
+    return Index(keywords, _count_words(texts, progress), texts, running)
+
+
+def has_column(web: Network, name: str) -> bool:
+    """Whether any page has something in this text column."""
+    return web.pages.schema.get(name) == pl.String and bool((web.pages[name] != "").any())
+
+
+def _page_texts(web: Network, running: bool, has_keywords: bool) -> pl.Series:
+    if not running and not has_keywords:
+        return percent_decoded(web.labels)
+    pages, parts = web.pages, []
+    if has_column(web, "title"):
+        parts.append(percent_decoded(pages["title"]))
+    if running:
+        parts += [pages[name] for name in ("text", "authors") if has_column(web, name)]
+        if has_keywords:
+            parts.append(pages["keywords"].list.join(", "))
+    if not parts:
+        return pl.repeat("", web.size, dtype=pl.String, eager=True)
+    if len(parts) == 1:
+        return parts[0].fill_null("")
+    joined = pl.concat_str(pl.all(), separator=" \n ", ignore_nulls=True)
+    return pl.DataFrame(parts).select(joined).to_series()
+
+
+def _count_keywords(web: Network) -> Postings:
+    if "keywords" not in web.pages.columns:
+        none = pl.Series("term", [], pl.String)
+        return Postings(none, csr_array((0, web.size), dtype=np.float32), none)
+    pairs = web.pages.select(spelling="keywords").with_row_index("page").explode("spelling")
+    spellings = pairs.select("spelling").drop_nulls().unique(maintain_order=True)
+    spellings = spellings.with_columns(term=keyword_form(pl.col("spelling")))
+    spellings = spellings.filter(pl.col("term") != "")
+    spellings = spellings.with_columns(row=pl.col("term").rank("dense") - 1)
+    terms = spellings.unique("term", keep="first").sort("term")
+    pairs = pairs.join(spellings, on="spelling")
+    ends = (pairs["row"].to_numpy(), pairs["page"].to_numpy())
+    counts = csr_array((np.ones(pairs.height, np.float32), ends), shape=(terms.height, web.size))
+    return Postings(terms["term"], counts, terms["spelling"].str.strip_chars())
+
+
+def _count_words(texts: pl.Series, progress: Progress) -> Postings:
+    """Cut the texts at spaces, which is cheap, and look for words only in the distinct pieces.
+
+    The counts are then the product (pages × pieces)(pieces × words).
+    """
+    ends = texts.str.len_bytes().cast(pl.Int64).cum_sum().to_numpy()
+    size = int(ends[-1]) if len(ends) else 0
+    require_memory(6 * size, "The index of this text")
+    cuts = np.unique([0, *ends.searchsorted(np.arange(_BATCH_BYTES, size, _BATCH_BYTES))])
+    batches = [texts[a:b] for a, b in zip(cuts, [*cuts[1:], len(texts)], strict=True)]
+    pieces = pl.Categories.random()
+
+    def cut(batch: pl.Series) -> tuple[pl.Series, Ints]:
+        lists = batch.str.split(" ")
+        return lists.explode().cast(pl.Categorical(pieces)), lists.list.len().to_numpy()
+
+    coded = _in_rounds(cut, batches, progress, 0, 0.5)
+    terms, piece_words = _words_of_pieces(pieces.to_series(), progress)
+
+    def count(batch: tuple[pl.Series, Ints]) -> Sparse:
+        codes, lengths = batch
+        page_pieces = _rows_of_ones(codes.to_physical().to_numpy(), lengths, piece_words.shape[0])
+        return page_pieces @ piece_words
+
+    by_page = vstack(_in_rounds(count, coded, progress, 0.7, 0.9), format="csr")
+    return Postings(terms, by_page.T.tocsr(), terms)
+
+
+def _words_of_pieces(pieces: pl.Series, progress: Progress) -> tuple[pl.Series, Sparse]:
+    """The sorted words, and the pieces × words matrix of their counts."""
+
+    def find(start: int) -> pl.Series:
+        batch = pieces.slice(start, _BATCH_PIECES).fill_null("").to_frame("piece")
+        return batch.select(words_in(pl.col("piece"))).to_series()
+
+    starts = list(range(0, max(len(pieces), 1), _BATCH_PIECES))
+    lists = pl.concat(_in_rounds(find, starts, progress, 0.5, 0.65))
+    words = lists.explode().drop_nulls().rename("term")
+    terms = words.unique().sort()
+    progress(0.68, _LABEL)
+    rows = words.to_frame().join(
+        terms.to_frame().with_row_index("row"), on="term", how="left", maintain_order="left"
+    )
+    return terms, _rows_of_ones(rows["row"].to_numpy(), lists.list.len().to_numpy(), len(terms))
+
+
+def _rows_of_ones(columns: Ints, lengths: Ints, width: int) -> Sparse:
+    """The matrix whose row i has a 1 in each of its `lengths[i]` columns."""
+    starts = np.zeros(len(lengths) + 1, np.int32)
+    np.cumsum(lengths, out=starts[1:])
+    entries = (np.ones(len(columns), np.float32), columns.astype(np.int32), starts)
+    return csr_array(entries, shape=(len(lengths), width))
+
+
+def _in_rounds(
+    work: Callable[[T], R], items: list[T], progress: Progress, start: float, end: float
+) -> list[R]:
+    """`work(item)` for each item, a threadful at a time, with progress in between."""
+    results: list[R] = []
+    for first in range(0, len(items), THREADS):
+        progress(start + (end - start) * first / len(items), _LABEL)
+        results += in_threads(work, items[first : first + THREADS])
+    return results

@@ -1,0 +1,127 @@
+"""Which pages answer a query. It does not depend on the ranking."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..arrays import Bools, Ints
+from ..network import Network
+from ..progress import Progress, quiet
+from ..wording import listed
+from .grammar import parse
+from .index import Index, index_of
+from .options import TermOptions
+from .suggest import near_terms
+from .tree import And, Node, Not, Term, as_typed, terms_of
+from .words import stems
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    query: str
+    hits: Bools = field(repr=False)
+    """For each page, whether it answers the query, or the complete part of a half-typed one."""
+    tree: Node | None
+    fault: str | None = None
+    """What keeps the query from being complete."""
+    notes: tuple[str, ...] = ()
+    """Unknown and dropped terms."""
+    suggestions: tuple[str, ...] = ()
+    """Whole queries, with near terms in place of the unknown ones."""
+
+    @property
+    def valid(self) -> bool:
+        """Whether there was anything to evaluate."""
+        return self.tree is not None
+
+    @property
+    def understood(self) -> str:
+        return str(self.tree or "")
+
+    @property
+    def hint(self) -> str | None:
+        return " ".join(filter(None, [self.fault, *self.notes])) or None
+
+
+def match(
+    web: Network, query: str, progress: Progress = quiet, *, terms: TermOptions | None = None
+) -> Match:
+    """The pages that answer `query`. No query raises: a fault comes back as the hint."""
+    index, options = index_of(web, progress), terms or TermOptions()
+    query = query.encode(errors="replace").decode()
+
+    def droppable(term: Term) -> bool:
+        plain = index.running and not term.quoted and term.keyword < 0 and len(term.words) == 1
+        return plain and options.why_dropped(term.words[0], running=True) is not None
+
+    parsed = parse(query, index, droppable)
+    if parsed.tree is None:
+        return Match(query, np.zeros(web.size, bool), None, parsed.fault)
+    pages = {}
+    for term, _ in terms_of(parsed.tree):
+        progress(1, "Searching")
+        pages[term] = pages_with(index, term, options.stem)
+    unknown = [term for term, rows in pages.items() if not len(rows)]
+    notes = []
+    if unknown:
+        kind = "the keyword " if index.by_keywords else ""
+        notes.append(f"No page has {kind}{_named(unknown).replace('” and “', '” or “')}.")
+    titled = [term for term in pages if term.keyword < 0 and term not in unknown]
+    if index.by_keywords and titled:
+        notes.append(f"No page has the keyword {_named(titled)}, so titles were searched.")
+    if parsed.dropped:
+        reasons = {term.text: options.why_dropped(term.words[0], True) for term in parsed.dropped}
+        dropped = listed([f"“{text}” ({reason})" for text, reason in reasons.items()])
+        notes.append(f"Dropped {dropped}. Quotes keep a word.")
+    hits = _evaluate(parsed.tree, pages, web.size)
+    suggestions = _corrected(query, unknown, index)
+    return Match(query, hits, parsed.tree, parsed.fault, tuple(notes), suggestions)
+
+
+def pages_with(index: Index, term: Term, stem: bool = False) -> Ints:
+    """The pages that have a term: its row of T. A page may be listed twice."""
+    found = [np.empty(0, np.int32)]
+    if term.keyword >= 0:
+        found.append(index.keywords.pages(term.keyword))
+        if index.by_keywords or not term.words:
+            return found[-1]
+    if len(term.words) > 1:
+        found.append(index.phrase_pages(term.words))
+    elif stem and not term.quoted:
+        alike = (index.words.stems == stems(term.words)[0]).arg_true()
+        found += [index.words.pages(row) for row in alike]
+    elif (row := index.words.find(term.words[0])) >= 0:
+        found.append(index.words.pages(row))
+    return np.concatenate(found)
+
+
+def _evaluate(node: Node, pages: dict[Term, Ints], size: int) -> Bools:
+    if isinstance(node, Term):
+        hits = np.zeros(size, bool)
+        hits[pages[node]] = True
+        return hits
+    if isinstance(node, Not):
+        return ~_evaluate(node.part, pages, size)
+    combine = np.logical_and if isinstance(node, And) else np.logical_or
+    hits = _evaluate(node.parts[0], pages, size)
+    for part in node.parts[1:]:
+        combine(hits, _evaluate(part, pages, size), out=hits)
+    return hits
+
+
+def _named(terms: list[Term]) -> str:
+    return listed(list(dict.fromkeys(f"“{term.text}”" for term in terms)))
+
+
+def _corrected(query: str, unknown: list[Term], index: Index) -> tuple[str, ...]:
+    """The query with each unknown term's nearest neighbour, then with its second and third."""
+    near = [(term, near_terms(index, " ".join(term.words))) for term in unknown[:4]]
+    near = [(term, others) for term, others in near if others]
+    corrected = []
+    for choice in range(max((len(others) for _, others in near), default=0)):
+        text = query
+        for term, others in reversed(near):
+            start, end = term.span
+            text = text[:start] + as_typed(others[min(choice, len(others) - 1)]) + text[end:]
+        corrected.append(text)
+    return tuple(corrected)

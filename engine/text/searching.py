@@ -1,0 +1,103 @@
+"""A query's hits in order: by PageRank, by relevance, or by a blend of the two."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, get_args
+
+import numpy as np
+
+from ..arrays import Floats
+from ..errors import EigensurfError
+from ..network import Network
+from ..progress import Progress, part, quiet
+from ..rank.result import Ranking
+from .hits import Hits, in_order
+from .matching import Match, match
+from .options import TermOptions, Weighting
+from .relevance import Relevance, relevance
+from .tree import terms_of
+
+Order = Literal["rank", "relevance", "blend"]
+
+
+@dataclass(frozen=True, eq=False)
+class SearchResult(Hits):
+    """Ordered by PageRank, `ranks` are those in the whole web; otherwise among the hits."""
+
+    match: Match
+    order: Order
+    ranking: Ranking | None = field(repr=False)
+    relevance: Relevance | None = field(repr=False)
+
+    @property
+    def understood(self) -> str:
+        return self.match.understood
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Unknown and dropped terms."""
+        note = self.relevance.note if self.relevance else None
+        return (*self.match.notes, note) if note else self.match.notes
+
+
+def search(
+    web: Network,
+    query: str,
+    *,
+    order: Order = "rank",
+    ranking: Ranking | None = None,
+    blend: float = 0.5,
+    terms: TermOptions | None = None,
+    weighting: Weighting | None = None,
+    top: int | None = None,
+    progress: Progress = quiet,
+    **options: Any,
+) -> SearchResult:
+    """The pages that answer a query, best first.
+
+    `blend` is PageRank's share in a blend. `options` go to `pagerank`, unless a `ranking` is given.
+
+    >>> web = Network.from_links(["AB", "CB"], keywords={"A": ["oak"], "B": ["oak"], "C": ["ash"]})
+    >>> search(web, "oak AND NOT ash").ids
+    ['B', 'A']
+    """
+    if order not in get_args(Order):
+        raise EigensurfError(f"The order is one of {', '.join(get_args(Order))}; not {order!r}.")
+    if ranking is not None and options:
+        raise EigensurfError("Give a ranking or the options for one, not both.")
+    if ranking is not None and not ranking.web.same_links(web):
+        raise EigensurfError("The ranking is that of another web.")
+    check_blend(blend)
+    found = match(web, query, part(progress, 0, 0.5), terms=terms)
+    if found.fault or not found.valid:
+        raise EigensurfError(f"Cannot read the query. {found.fault or 'It is empty.'}")
+    rows = np.flatnonzero(found.hits)
+
+    fit, scores = None, np.empty(0)
+    if order != "rank":
+        wanted = [term for term, is_wanted in terms_of(found.tree) if is_wanted]
+        fit = relevance(web, wanted, terms, weighting, part(progress, 0.5, 0.7))
+        scores = fit.scores[rows]
+    if ranking is None and (order != "relevance" or options):
+        from ..rank import pagerank
+
+        ranking = pagerank(web, progress=part(progress, 0.7, 1), **options)
+    if ranking is not None and order == "rank":
+        rows = ranking.order[found.hits[ranking.order]][:top]
+        listing = rows, ranking.scores[rows], ranking.ranks[rows]
+        return SearchResult(web, *listing, found, order, ranking, None)
+    if ranking is not None and order == "blend":
+        scores = np.add(*blend_parts(scores, ranking.scores[rows], blend))
+    return SearchResult(web, *in_order(web, rows, scores, top), found, order, ranking, fit)
+
+
+def check_blend(blend: float) -> None:
+    if not 0 <= blend <= 1:
+        raise EigensurfError(f"PageRank's share in a blend is from 0 to 1, not {blend:g}.")
+
+
+def blend_parts(fit: Floats, pagerank: Floats, blend: float) -> tuple[Floats, Floats]:
+    """(1 − λ) × relevance and λ × PageRank, each as a share of its best value among the hits."""
+    return (
+        (1 - blend) * fit / (fit.max(initial=0) or 1),
+        blend * pagerank / (pagerank.max(initial=0) or 1),
+    )

@@ -1,0 +1,79 @@
+"""Related pages: how alike two pages' term vectors are."""
+
+from dataclasses import dataclass, field
+from typing import Literal, get_args
+
+import numpy as np
+import polars as pl
+
+from ..arrays import Floats
+from ..errors import EigensurfError
+from ..network import Network
+from ..progress import Progress, quiet
+from .hits import Hits, in_order
+from .options import TermOptions, Weighting
+from .weights import Vectors, vectors
+
+Measure = Literal["cosine", "inner", "dice", "jaccard"]
+
+
+def similarity(measure: Measure, xy: Floats, xx: float, yy: Floats) -> Floats:
+    """The measure, from x·y, ‖x‖² and ‖y‖²."""
+    match measure:
+        case "inner":
+            return xy
+        case "cosine":
+            return xy / np.sqrt(xx * yy)
+        case "dice":
+            return 2 * xy / (xx + yy)
+        case "jaccard":
+            return xy / (xx + yy - xy)
+
+
+@dataclass(frozen=True, eq=False)
+class Related(Hits):
+    """The pages that share a term of some weight with page `origin`, the most alike first."""
+
+    origin: int
+    measure: Measure
+    total: int
+    """How many there are, listed or not."""
+    space: Vectors = field(repr=False)
+
+    def shared(self, place: int) -> pl.DataFrame:
+        """The terms behind the score in this place: `term`, the weights `x` and `y`, and `part`.
+
+        The parts add up to the score.
+        """
+        (own, x), (other, y) = self.space.page(self.origin), self.space.page(int(self.rows[place]))
+        terms, in_x, in_y = np.intersect1d(own, other, assume_unique=True, return_indices=True)
+        x, y = x[in_x], y[in_y]
+        parts = x * y * self.scores[place] / (x @ y)
+        table = pl.DataFrame(
+            {"term": self.space.terms.gather(terms), "x": x, "y": y, "part": parts}
+        )
+        return table.filter(parts > 0).sort("part", descending=True, maintain_order=True)
+
+
+def related(
+    web: Network,
+    page: str,
+    *,
+    measure: Measure = "cosine",
+    top: int | None = None,
+    terms: TermOptions | None = None,
+    weighting: Weighting | None = None,
+    progress: Progress = quiet,
+) -> Related:
+    """The pages most like `page` (an id or a title), on tf-idf weights unless told otherwise."""
+    if measure not in get_args(Measure):
+        known = ", ".join(get_args(Measure))
+        raise EigensurfError(f"The measure is one of {known}; not {measure!r}.")
+    by_id = (web.pages["id"] == str(page)).arg_true()
+    origin = int(by_id[0] if len(by_id) else web.rows([page])[0])
+    space = vectors(web, terms, weighting, progress)
+    products = space.inner(*space.page(origin))
+    products[origin] = 0
+    rows = np.flatnonzero(products > 0)
+    scores = similarity(measure, products[rows], space.squares[origin], space.squares[rows])
+    return Related(web, *in_order(web, rows, scores, top), origin, measure, len(rows), space)
