@@ -4,24 +4,19 @@ It drops nothing. Boolean search reads it as it is, and `terms.py` derives the t
 space model from it without reading the text again.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
 
 import numpy as np
 import polars as pl
 from scipy.sparse import csr_array, vstack
 
 from ..arrays import Ints, Sparse
-from ..kernels import THREADS, in_threads
 from ..memory import require_memory
 from ..network import Network
-from ..progress import Progress, quiet
+from ..progress import Progress, part, quiet
+from .batches import in_rounds
 from .words import folded, keyword_form, percent_decoded, phrase_pattern, stems, words_in
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 _BATCH_BYTES = 4_000_000
 _BATCH_PIECES = 100_000
@@ -175,7 +170,7 @@ def _count_words(texts: pl.Series, progress: Progress) -> Postings:
         lists = batch.str.split(" ")
         return lists.explode().cast(pl.Categorical(pieces)), lists.list.len().to_numpy()
 
-    coded = _in_rounds(cut, batches, progress, 0, 0.5)
+    coded = list(in_rounds(cut, batches, part(progress, 0, 0.5), _LABEL))
     terms, piece_words = _words_of_pieces(pieces.to_series(), progress)
 
     def count(batch: tuple[pl.Series, Ints]) -> Sparse:
@@ -183,7 +178,7 @@ def _count_words(texts: pl.Series, progress: Progress) -> Postings:
         page_pieces = _rows_of_ones(codes.to_physical().to_numpy(), lengths, piece_words.shape[0])
         return page_pieces @ piece_words
 
-    by_page = vstack(_in_rounds(count, coded, progress, 0.7, 0.9), format="csr")
+    by_page = vstack(list(in_rounds(count, coded, part(progress, 0.7, 0.9), _LABEL)), format="csr")
     return Postings(terms, by_page.T.tocsr(), terms)
 
 
@@ -195,7 +190,7 @@ def _words_of_pieces(pieces: pl.Series, progress: Progress) -> tuple[pl.Series, 
         return batch.select(words_in(pl.col("piece"))).to_series()
 
     starts = list(range(0, max(len(pieces), 1), _BATCH_PIECES))
-    lists = pl.concat(_in_rounds(find, starts, progress, 0.5, 0.65))
+    lists = pl.concat(list(in_rounds(find, starts, part(progress, 0.5, 0.65), _LABEL)))
     words = lists.explode().drop_nulls().rename("term")
     terms = words.unique().sort()
     progress(0.68, _LABEL)
@@ -211,14 +206,3 @@ def _rows_of_ones(columns: Ints, lengths: Ints, width: int) -> Sparse:
     np.cumsum(lengths, out=starts[1:])
     entries = (np.ones(len(columns), np.float32), columns.astype(np.int32), starts)
     return csr_array(entries, shape=(len(lengths), width))
-
-
-def _in_rounds(
-    work: Callable[[T], R], items: list[T], progress: Progress, start: float, end: float
-) -> list[R]:
-    """`work(item)` for each item, a threadful at a time, with progress in between."""
-    results: list[R] = []
-    for first in range(0, len(items), THREADS):
-        progress(start + (end - start) * first / len(items), _LABEL)
-        results += in_threads(work, items[first : first + THREADS])
-    return results

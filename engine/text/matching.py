@@ -35,8 +35,17 @@ class Match:
         return self.tree is not None
 
     @property
+    def count(self) -> int:
+        return int(np.count_nonzero(self.hits))
+
+    @property
     def understood(self) -> str:
         return str(self.tree or "")
+
+    @property
+    def wanted(self) -> list[Term]:
+        """The terms that are not under a NOT."""
+        return [term for term, wanted in terms_of(self.tree) if wanted]
 
     @property
     def hint(self) -> str | None:

@@ -9,12 +9,11 @@ from ..arrays import Floats
 from ..errors import EigensurfError
 from ..network import Network
 from ..progress import Progress, part, quiet
-from ..rank.result import Ranking
+from ..rank import Ranking, pagerank
 from .hits import Hits, in_order
 from .matching import Match, match
 from .options import TermOptions, Weighting
 from .relevance import Relevance, relevance
-from .tree import terms_of
 
 Order = Literal["rank", "relevance", "blend"]
 
@@ -67,25 +66,46 @@ def search(
     if ranking is not None and not ranking.web.same_links(web):
         raise EigensurfError("The ranking is that of another web.")
     check_blend(blend)
-    found = match(web, query, part(progress, 0, 0.5), terms=terms)
+    found = complete_match(web, query, terms, part(progress, 0, 0.5))
+    if ranking is None and (order != "relevance" or options):
+        ranking = pagerank(web, progress=part(progress, 0.5, 0.8), **options)
+    choices = {"blend": blend, "terms": terms, "weighting": weighting, "top": top}
+    return order_hits(web, found, order, ranking, progress=part(progress, 0.8, 1), **choices)
+
+
+def complete_match(
+    web: Network, query: str, terms: TermOptions | None, progress: Progress
+) -> Match:
+    """`match`, but a half-typed query is refused."""
+    found = match(web, query, progress, terms=terms)
     if found.fault or not found.valid:
         raise EigensurfError(f"Cannot read the query. {found.fault or 'It is empty.'}")
-    rows = np.flatnonzero(found.hits)
+    return found
 
-    fit, scores = None, np.empty(0)
-    if order != "rank":
-        wanted = [term for term, is_wanted in terms_of(found.tree) if is_wanted]
-        fit = relevance(web, wanted, terms, weighting, part(progress, 0.5, 0.7))
-        scores = fit.scores[rows]
-    if ranking is None and (order != "relevance" or options):
-        from ..rank import pagerank
 
-        ranking = pagerank(web, progress=part(progress, 0.7, 1), **options)
-    if ranking is not None and order == "rank":
+def order_hits(
+    web: Network,
+    found: Match,
+    order: Order,
+    ranking: Ranking | None,
+    *,
+    blend: float = 0.5,
+    terms: TermOptions | None = None,
+    weighting: Weighting | None = None,
+    top: int | None = None,
+    progress: Progress = quiet,
+) -> SearchResult:
+    """Put the hits in order. Only the order by relevance can do without a ranking."""
+    if order == "rank":
+        assert ranking is not None
         rows = ranking.order[found.hits[ranking.order]][:top]
         listing = rows, ranking.scores[rows], ranking.ranks[rows]
         return SearchResult(web, *listing, found, order, ranking, None)
-    if ranking is not None and order == "blend":
+    fit = relevance(web, found.wanted, terms, weighting, progress)
+    rows = np.flatnonzero(found.hits)
+    scores = fit.scores[rows]
+    if order == "blend":
+        assert ranking is not None
         scores = np.add(*blend_parts(scores, ranking.scores[rows], blend))
     return SearchResult(web, *in_order(web, rows, scores, top), found, order, ranking, fit)
 
@@ -95,9 +115,9 @@ def check_blend(blend: float) -> None:
         raise EigensurfError(f"PageRank's share in a blend is from 0 to 1, not {blend:g}.")
 
 
-def blend_parts(fit: Floats, pagerank: Floats, blend: float) -> tuple[Floats, Floats]:
+def blend_parts(fit: Floats, scores: Floats, blend: float) -> tuple[Floats, Floats]:
     """(1 − λ) × relevance and λ × PageRank, each as a share of its best value among the hits."""
     return (
         (1 - blend) * fit / (fit.max(initial=0) or 1),
-        blend * pagerank / (pagerank.max(initial=0) or 1),
+        blend * scores / (scores.max(initial=0) or 1),
     )

@@ -54,6 +54,17 @@ class Related(Hits):
         )
         return table.filter(parts > 0).sort("part", descending=True, maintain_order=True)
 
+    def shared_names(self, most: int = 5) -> pl.Series:
+        """For each listed page, the shared terms that add most to its score: `dog, tail`."""
+        own, x = self.space.page(self.origin)
+        pairs = self.space.matrix[self.rows][:, own].tocoo()
+        shared = pl.DataFrame({"place": pairs.row, "term": own[pairs.col]})
+        shared = shared.with_columns(part=pairs.data * x[pairs.col]).filter(pl.col("part") > 0)
+        shared = shared.sort("place", "part", "term", descending=[False, True, False])
+        shared = shared.with_columns(term=self.space.terms.gather(shared["term"]))
+        names = shared.group_by("place", maintain_order=True).agg(pl.col("term").head(most))
+        return names["term"].list.join(", ")
+
 
 def related(
     web: Network,

@@ -1,0 +1,97 @@
+"""A hit's matching words, in the text around them."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import polars as pl
+
+from ..network import Network
+from .index import index_of
+from .tree import Term
+from .words import WORD, keyword_forms, split, stems
+
+Excerpt = list[tuple[str, bool]]
+"""Stretches of text, and whether each is a match."""
+
+_READ = 200_000
+_LEAD = 3
+
+
+def excerpts(
+    web: Network, rows: Sequence[int], terms: Iterable[Term], stem: bool = False, length: int = 24
+) -> list[Excerpt]:
+    """For each of a few pages, the `length` words with most of the query's terms among them."""
+    index, terms = index_of(web), list(terms)
+    if index.by_keywords:
+        wanted = {index.keywords.terms[term.keyword] for term in terms if term.keyword >= 0}
+        lists = web.pages["keywords"].gather(rows).to_list()
+        return [_keywords([word for word in found or () if word], wanted) for found in lists]
+    # A title is shown beside the excerpt, so it is repeated only where nothing else matches.
+    whole = index.texts.gather(rows).str.head(_READ)
+    bodies = (
+        web.pages["text"].gather(rows).fill_null("").str.head(_READ) if index.running else whole
+    )
+    found = _windows(bodies, terms, stem, length)
+    bare = [k for k, excerpt in enumerate(found) if not any(marked for _, marked in excerpt)]
+    if index.running and bare:
+        for k, excerpt in zip(bare, _windows(whole.gather(bare), terms, stem, length), strict=True):
+            found[k] = excerpt
+    return found
+
+
+def _keywords(keywords: list[str], wanted: set[str]) -> Excerpt:
+    marked = [
+        (text, form in wanted) for text, form in zip(keywords, keyword_forms(keywords), strict=True)
+    ]
+    marked.sort(key=lambda entry: not entry[1])
+    return [stretch for entry in marked for stretch in (entry, (", ", False))][:-1]
+
+
+def _windows(texts: pl.Series, terms: list[Term], stem: bool, length: int) -> list[Excerpt]:
+    # Words and the gaps between them, which together spell the text.
+    pieces = texts.str.extract_all(rf"{WORD}|[^\p{{L}}\p{{N}}\p{{M}}]+").to_list()
+    distinct = list({piece for text in pieces for piece in text})
+    forms = dict(zip(distinct, map("".join, split(distinct)), strict=True))
+    phrases = [term.words for term in terms if term.words]
+    if stem:
+        forms = dict(zip(forms, stems(list(forms.values())), strict=True))
+        phrases = [tuple(stems(words)) for words in phrases]
+    return [_window(text, forms, list(dict.fromkeys(phrases)), length) for text in pieces]
+
+
+def _window(
+    pieces: list[str], forms: dict[str, str], phrases: list[tuple[str, ...]], length: int
+) -> Excerpt:
+    places = [place for place, piece in enumerate(pieces) if forms[piece]]
+    words = [forms[pieces[place]] for place in places]
+    firsts = {phrase[0] for phrase in phrases}
+    matches = [
+        (at, phrase)
+        for at, word in enumerate(words)
+        if word in firsts
+        for phrase in phrases
+        if tuple(words[at : at + len(phrase)]) == phrase
+    ]
+    start = 0
+    if matches:
+        # Views cut an excerpt short, so it is judged by its first half.
+        variety = [
+            len({phrase for at, phrase in matches[k : k + length] if at < first + length // 2})
+            for k, (first, _) in enumerate(matches)
+        ]
+        start = max(matches[int(np.argmax(variety))][0] - _LEAD, 0)
+    marked = {
+        place
+        for at, phrase in matches
+        for place in range(places[at], places[at + len(phrase) - 1] + 1)
+    }
+    first = places[start] if start else 0
+    last = places[start + length] if start + length < len(places) else len(pieces)
+    excerpt: Excerpt = [("… ", False)] if start else []
+    for place in range(first, last):
+        text = re.sub(r"\s+", " ", pieces[place])
+        if excerpt and excerpt[-1][1] == (place in marked):
+            text = excerpt.pop()[0] + text
+        excerpt.append((text, place in marked))
+    return [*excerpt, ("…", False)] if last < len(pieces) else excerpt
