@@ -13,13 +13,11 @@ from ..errors import EigensurfError
 from ..kernels import THREADS, in_threads, kernel
 from ..network import Network
 from ..progress import Progress, part, quiet
+from .auto import SMALL
 from .google import google_matrix
 from .ranking import as_network, solve
 from .rules import SMOOTHING_RANGE, Rules, make_rules
 from .solver import Effort, Solution
-
-SMALL = 100
-"""Up to this many pages a solve is so cheap that the curve covers everything, to ten digits."""
 
 _MOST_POINTS = 32
 _MOST_HALVINGS = 4

@@ -33,6 +33,8 @@ class GoogleMatrix:
     dangling_rule: Dangling = "all"
     classes: Ints | None = None
     """Set only at α = 1, for pages that fall into closed classes: each page's class, from 0."""
+    stops: Bools | None = None
+    """Set only at α = 1: pages from which a surfer is made to teleport."""
 
     @property
     def size(self) -> int:
@@ -45,6 +47,8 @@ class GoogleMatrix:
     @cached_property
     def follow(self) -> Floats:
         """Each page's chance of following a link."""
+        if self.stops is not None:
+            return 1.0 - self.stops
         if self.smoothing is None:
             return np.full(self.size, self.alpha, float)
         weight = self.links.out_weight / self.size
@@ -55,20 +59,23 @@ class GoogleMatrix:
         """Each page's chance of teleporting: 1 − `follow`, without the cancellation."""
         if self.smoothing is None:
             return 1 - self.follow
-        return self.smoothing / (self.links.out_weight / self.size + self.smoothing)
+        jump = self.smoothing / (self.links.out_weight / self.size + self.smoothing)
+        return np.maximum(jump, 1e-100)  # Its reciprocal must not overflow.
 
     @cached_property
     def gap(self) -> float:
         """The least chance of teleporting. Each step shrinks an error by this share or more."""
-        return float(self.jump.min()) if self.alpha is None else 1 - self.alpha
+        return float(self.jump.min(initial=1)) if self.alpha is None else 1 - self.alpha
 
     def step(self, x: Floats) -> Floats:
         """Gᵀx: where surfers spread as x stand one click later."""
-        following = self.follow * x
+        return self.add_jumps(x, self.links.spread(self.follow * x))
+
+    def add_jumps(self, x: Floats, result: Floats) -> Floats:
+        """Add to `result` the part of Gᵀx that does not go along links."""
         jumping = (self.jump * x).sum()
-        result = self.links.spread(following)
         rows = self.links.dangling_rows
-        stuck = following[rows]
+        stuck = self.follow[rows] * x[rows]
         if self.dangling_rule == "all":
             jumping += stuck.sum()
         elif self.dangling_rule == "self":
@@ -90,7 +97,7 @@ class GoogleMatrix:
         elif self.dangling_rule == "self":
             s[rows, rows] = 1
         else:
-            s[rows] = 1 / (n - 1)
+            s[rows] = 1 / max(n - 1, 1)
             s[rows, rows] = 0
         return self.follow[:, None] * s + np.outer(self.jump, self.teleport)
 

@@ -1,27 +1,68 @@
-"""The links of a web as the solvers read them: for each page, who links to it."""
+"""The link matrix H of a web, held by columns: for each page, who links to it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeVar
+from itertools import pairwise
+from typing import TypeVar
 
 import numpy as np
 
+from ..adjacency import (
+    BATCH,
+    WORTH_COMPILING,
+    InLinks,
+    group_by_target,
+    in_links,
+    row_cuts,
+    unsigned,
+)
 from ..arrays import Bools, Floats, Ints, Sparse
-from ..network import Network
+from ..errors import EigensurfError
+from ..kernels import THREADS, in_threads
+from ..network import Network, _Cache
 from ..progress import Progress, quiet
+from .compiled.sweeps import gather
 from .rules import Rules
 
 T = TypeVar("T")
 
+_WORTH_SCIPY = 5_000
+_LONG_ROW = 1_000
+
 
 @dataclass(frozen=True, eq=False)
 class Links:
+    """H[j, i] is the share of page j's out-weight that goes to i. A dangling page's row is zero.
+
+    The pages that link to i are `sources[starts[i]:starts[i + 1]]`. `shares` holds their entries of
+    H, and is None where each page splits its score equally.
+    """
+
     starts: Ints
     sources: Ints
     shares: Floats | None
     out_links: Ints
     out_weight: Floats
+    _cache: _Cache = field(default_factory=_Cache, init=False, repr=False)
+
+    @classmethod
+    def of(cls, links: InLinks, progress: Progress = quiet) -> "Links":
+        if links.weights is None:
+            weight = links.out_links.astype(float)
+            return cls(links.starts, links.sources, None, links.out_links, weight)
+        n, m = len(links.out_links), len(links.sources)
+        runs = [slice(start, start + BATCH) for start in range(0, m, BATCH)]
+        weight, shares = np.zeros(n), np.empty(m)
+        for run in runs:
+            progress(1, "Sorting links")
+            weight += np.bincount(links.sources[run], links.weights[run], n)
+        if not np.isfinite(weight).all():
+            raise EigensurfError("The link weights are too large to add up.")
+        for run in runs:
+            progress(1, "Sorting links")
+            np.divide(links.weights[run], weight.take(links.sources[run]), out=shares[run])
+        return cls(links.starts, links.sources, shares, links.out_links, weight)
 
     @property
     def size(self) -> int:
@@ -30,6 +71,11 @@ class Links:
     @property
     def count(self) -> int:
         return len(self.sources)
+
+    @property
+    def large(self) -> bool:
+        """Whether compiled code repays the wait for it."""
+        return self.size + self.count > WORTH_COMPILING
 
     @cached_property
     def in_links(self) -> Ints:
@@ -40,30 +86,100 @@ class Links:
         return self.out_links == 0
 
     @cached_property
-    def matrix(self) -> Sparse:
-        from scipy import sparse
-
-        return sparse.csr_array((self.shares, self.sources, self.starts), shape=(self.size,) * 2)
-
-    @cached_property
     def dangling_rows(self) -> Ints:
         return np.flatnonzero(self.dangling)
 
+    @cached_property
+    def unit(self) -> Floats:
+        """H[j, i] = unit[j] × the link's entry of `shares`, or × 1 where there are none."""
+        return 1 / np.maximum(self.out_links, 1) if self.shares is None else np.ones(self.size)
+
+    def cached(self, key: Hashable, make: Callable[[], T]) -> T:
+        """`make()`, computed once for these links."""
+        return self._cache.get(key, make)
+
+    def targets(self) -> Ints:
+        """The target of each link, beside `sources`."""
+        return np.repeat(np.arange(self.size, dtype=np.int32), self.in_links)
+
+    def entries(self) -> Floats:
+        """The entry of H of each link, beside `sources`."""
+        return self.unit.take(self.sources) if self.shares is None else self.shares
+
     def dense(self) -> Floats:
-        return self.matrix.T.toarray()
+        """H as an n × n array."""
+        h = np.zeros((self.size, self.size))
+        h[self.sources, self.targets()] = self.entries()
+        return h
+
+    def transposed(self) -> Sparse:
+        """Hᵀ as a sparse matrix."""
+        from scipy import sparse
+
+        return sparse.csr_array((self.entries(), self.sources, self.starts), (self.size,) * 2)
 
     def spread(self, x: Floats) -> Floats:
-        return self.matrix @ x
+        """Hᵀx: what each page receives when all pass x along their links."""
+        return self._product(x)
+
+    @cached_property
+    def _product(self) -> Callable[[Floats], Floats]:
+        if self.large:
+            return _compiled_product(self.starts, self.sources, self.shares, self.unit)
+        if self.count > _WORTH_SCIPY:
+            return _scipy_product(self.transposed())
+        n, sources, targets, entries = self.size, self.sources, self.targets(), self.entries()
+        return lambda x: np.bincount(targets, entries * x[sources], n).astype(float, copy=False)
+
+    def among(self, rows: Ints, progress: Progress = quiet) -> "Links":
+        """The links between the pages `rows`, which are numbered anew in that order."""
+        place = np.full(self.size, -1, np.int32)
+        place[rows] = np.arange(len(rows))
+        counts = self.in_links[rows]
+        links = np.repeat(self.starts[rows] - np.cumsum(counts) + counts, counts)
+        links += np.arange(len(links))
+        sources = place[self.sources[links]]
+        kept = sources >= 0
+        targets = np.repeat(place[rows], counts)[kept]
+        weights = None if self.shares is None else self.shares[links[kept]]
+        return Links.of(group_by_target(len(rows), sources[kept], targets, weights, progress))
+
+
+def _scipy_product(matrix: Sparse) -> Callable[[Floats], Floats]:
+    hubs = np.flatnonzero(np.diff(matrix.indptr) > _LONG_ROW)
+    into_hubs = matrix[hubs]
+
+    def product(x: Floats) -> Floats:
+        result = matrix @ x
+        if len(hubs):
+            # scipy adds term by term, which loses digits on a long row; numpy adds in pairs.
+            terms = into_hubs.data * x.take(into_hubs.indices)
+            result[hubs] = np.add.reduceat(terms, into_hubs.indptr[:-1])
+        return result
+
+    return product
+
+
+def _compiled_product(
+    starts: Ints, sources: Ints, shares: Floats | None, unit: Floats
+) -> Callable[[Floats], Floats]:
+    runs = list(pairwise(row_cuts(starts, THREADS)))
+    arrays = (unsigned(starts), unsigned(sources), shares)
+
+    def product(x: Floats) -> Floats:
+        sent, result = x * unit, np.empty(len(x))
+        in_threads(lambda run: gather(*arrays, sent, result, *run), runs)
+        return result
+
+    return product
 
 
 def links_of(web: Network, rules: Rules, progress: Progress = quiet) -> Links:
-    def make() -> Links:
-        a = web.adjacency(rules.repeats, rules.self_links)
-        into, weight = a.T.tocsr(), a.sum(axis=1)
-        shares = into.data / weight[into.indices]
-        return Links(into.indptr, into.indices, shares, np.diff(a.indptr), weight)
-
-    return web.cached_by_links(("links", rules.repeats, rules.self_links), make)
+    """The link matrix under the rules for repeats and self-links, cached."""
+    return web.cached_by_links(
+        ("link matrix", rules.repeats, rules.self_links),
+        lambda: Links.of(in_links(web, rules.repeats, rules.self_links, progress), progress),
+    )
 
 
 def link_counts(web: Network, rules: Rules) -> tuple[Ints, Ints]:

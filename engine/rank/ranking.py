@@ -2,15 +2,17 @@
 
 import math
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from ..errors import EigensurfError
 from ..network import Network, Repeats, SelfLinks
-from ..progress import Progress, quiet
+from ..progress import Progress, part, quiet
 from ..wording import count
-from . import power
+from . import auto, direct, eigen, gauss_seidel, limit, power, surfer
+from .classes import closed_classes
 from .google import GoogleMatrix, google_matrix
 from .result import Ranking
 from .rules import Dangling, Rules, make_rules
@@ -20,7 +22,7 @@ SOLVERS = {
     "auto": Solver(
         "Automatic",
         "Picks the quickest exact method for the size and shape of the web.",
-        power.solve,
+        auto.solve,
     ),
     "power": Solver(
         "Power method",
@@ -31,23 +33,23 @@ SOLVERS = {
         "Eigendecomposition",
         "Finds the eigenvector of eigenvalue 1: among all of them on a small web, "
         "by Arnoldi's method on a large one.",
-        power.solve,
+        eigen.solve,
     ),
     "direct": Solver(
         "Direct solve",
         "Writes PageRank as a system of linear equations and solves it by Gaussian elimination.",
-        power.solve,
+        direct.solve,
     ),
     "gauss-seidel": Solver(
         "Gauss–Seidel",
         "Updates one page at a time, always from the newest scores of the pages that link to it.",
-        power.solve,
+        gauss_seidel.solve,
         counts="sweep",
     ),
     "surfer": Solver(
         "Random surfer",
         "Lets simulated surfers click at random and counts their visits, which gives an estimate.",
-        power.solve,
+        surfer.solve,
         counts="click",
     ),
 }
@@ -128,7 +130,14 @@ def solve(google: GoogleMatrix, solver: str, effort: Effort) -> Solution:
     """The stationary vector by the named solver; at α = 1, its limit from below."""
     if google.size == 0:
         return Solution(np.zeros(0), 0, 0.0, True)
-    return SOLVERS[solver].solve(google, effort)
+    if google.alpha != 1:
+        return SOLVERS[solver].solve(google, effort)
+    if solver != "power":
+        return limit.solve(google, effort, SOLVERS[solver].solve)
+    # The power method alone runs on the whole web, as a lecture gives it.
+    classes = closed_classes(google, part(effort.progress, 0, 0))
+    solution = power.solve(google, effort)
+    return replace(solution, notes=(*solution.notes, *limit.describe(classes)))
 
 
 def _rounded_up(bound: float) -> str:
@@ -144,7 +153,7 @@ def _summary(google: GoogleMatrix, name: str, effort: Effort, solution: Solution
         parts.append(count(solution.iterations, solver.counts))
     if not solution.converged:
         parts.append("not converged")
-    if name == "surfer":
+    if solution.sampled:
         parts.append(f"sampling error about {solution.error:.1g}")
     else:
         measure = "residual" if google.alpha == 1 else "error"
@@ -154,10 +163,14 @@ def _summary(google: GoogleMatrix, name: str, effort: Effort, solution: Solution
 
 def _notes(name: str, effort: Effort, solution: Solution) -> tuple[str, ...]:
     notes = solution.notes
-    if not solution.converged and solution.iterations >= effort.max_iterations and name != "surfer":
+    if (
+        not solution.converged
+        and solution.iterations >= effort.max_iterations
+        and not solution.sampled
+    ):
         cap = count(effort.max_iterations, SOLVERS[name].counts)
         return (f"Stopped at the cap of {cap}, before the scores had settled.", *notes)
-    if solution.converged and solution.error > effort.tolerance and name != "surfer":
+    if solution.converged and solution.error > effort.tolerance and not solution.sampled:
         limit = _rounded_up(solution.error)
         return (*notes, f"Rounding lets no error bound below {limit} be proved here.")
     return notes

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..arrays import Floats
 from ..progress import Progress, quiet
@@ -24,12 +24,19 @@ class Effort:
     """Called after each iteration with the error as it then stands."""
 
     def report(self, google: GoogleMatrix, iteration: int, residual: float) -> None:
-        """Tell of one iteration. Errors fall geometrically, so progress counts digits."""
+        """Tell of one iteration."""
         if self.record:
             self.record(google.error(residual))
+        self.progress(self.share(google, iteration, residual), "Ranking")
+
+    def share(self, google: GoogleMatrix, iteration: int, residual: float) -> float:
+        """How much of the work is done. Errors fall geometrically, so this counts digits."""
         goal = min(google.goal(self.tolerance), 0.1)
         digits = math.log(max(residual, goal)) / math.log(goal)
-        self.progress(min(max(digits, iteration / self.max_iterations), 1), "Ranking")
+        return min(max(digits, iteration / self.max_iterations), 1)
+
+    def reporting_to(self, progress: Progress) -> "Effort":
+        return replace(self, progress=progress)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +48,8 @@ class Solution:
     error: float
     converged: bool
     notes: tuple[str, ...] = ()
+    sampled: bool = False
+    """Whether `error` is a sampling error and no bound."""
 
     @classmethod
     def judged(
