@@ -16,6 +16,7 @@ T = TypeVar("T")
 Repeats = Literal["merge", "count"]
 SelfLinks = Literal["keep", "drop"]
 
+UNTITLED = "Untitled"
 RESERVED_COLUMNS = ("id", "title", "keywords", "text")
 
 
@@ -47,7 +48,7 @@ class Network:
     sources: Ints = field(default_factory=lambda: np.empty(0, np.int32))
     targets: Ints = field(default_factory=lambda: np.empty(0, np.int32))
     weights: Floats | None = None
-    name: str = "Untitled"
+    name: str = UNTITLED
     _cache: _Cache = field(default_factory=_Cache, init=False)
     _link_cache: _Cache = field(default_factory=_Cache, init=False)
 
@@ -67,7 +68,7 @@ class Network:
         *,
         titles: Mapping[str, str] | None = None,
         keywords: Mapping[str, Sequence[str]] | None = None,
-        name: str = "Untitled",
+        name: str = UNTITLED,
     ) -> "Network":
         """A small web from (source, target) or (source, target, weight) tuples.
 
@@ -125,7 +126,7 @@ class Network:
     def rows(self, names: Sequence[str]) -> Ints:
         """The rows of pages that a user named: by id, else by title, else in any letter case."""
         rows = self.find([str(name) for name in names])
-        for k in np.flatnonzero(rows < 0):
+        for k in np.flatnonzero(rows < 0).tolist():
             name = str(names[k])
             matches = (self.labels == name).arg_true()
             for column in (self.pages["id"], self.labels):

@@ -1,0 +1,153 @@
+"""Everything that the menus and their shortcuts do, as rows of data."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtGui import QGuiApplication
+
+from ..engine.network import Network
+from .explore.comparing import pin
+from .opening.exporting import export_ranking, export_web
+from .rules_dialog import RulesDialog
+from .state import Encoding, no_rows
+from .widgets.picture_export import export_picture
+from .workspaces import WORKSPACES
+
+if TYPE_CHECKING:
+    from .window import Window
+
+
+@dataclass(frozen=True)
+class Command:
+    text: str
+    run: Callable[["Window"], object]
+    keys: str = ""
+    """Shortcuts, with `; ` between them."""
+    enabled: Callable[["Window"], object] = lambda window: True
+
+
+def _has_pages(window: "Window") -> bool:
+    return window.document.web.size > 0
+
+
+def _has_hits(window: "Window") -> bool:
+    hits = window.document.hits
+    return hits is not None and bool(hits.any())
+
+
+def _teleport_to_hits(window: "Window") -> None:
+    if (hits := window.document.hits) is not None:
+        window.document.teleport_to(np.flatnonzero(hits))
+
+
+def _nudge(steps: int) -> Callable[["Window"], None]:
+    return lambda window: window.strip.slider.setValue(window.strip.slider.value() + steps)
+
+
+Entry = Command | str | None
+"""A command, the name of a submenu, or None for a line."""
+
+MENUS: dict[str, list[Entry]] = {
+    "&File": [
+        Command(
+            "New web", lambda w: w.opener.open_source(Network.from_links([]), "Explore"), "Ctrl+N"
+        ),
+        Command("Open…", lambda w: w.opener.ask(), "Ctrl+O"),
+        "Open recent",
+        Command(
+            "Paste a web",
+            lambda w: w.opener.open_mime(QGuiApplication.clipboard().mimeData()),
+            "Ctrl+V",
+        ),
+        Command(
+            "Change how it was read…",
+            lambda w: w.opener.ask(w.opener.last),
+            "",
+            lambda w: w.opener.last,
+        ),
+        None,
+        Command("Save project", lambda w: w.saver.save(), "Ctrl+S"),
+        Command("Save project as…", lambda w: w.saver.save_as(), "Ctrl+Shift+S"),
+        "Export",
+        None,
+        Command("Quit", lambda w: w.close(), "Ctrl+Q"),
+    ],
+    "Export": [
+        Command("Ranking…", lambda w: export_ranking(w.document, w), "Ctrl+E", _has_pages),
+        Command("Hits…", lambda w: export_ranking(w.document, w, only_hits=True), "", _has_hits),
+        Command("Web…", lambda w: export_web(w.document, w), "", _has_pages),
+        Command(
+            "Picture of the graph…",
+            lambda w: export_picture(w.graph(), w.document.web.name),
+            "",
+            _has_pages,
+        ),
+    ],
+    "&Edit": [
+        Command(
+            "Undo",
+            lambda w: w.document.history.undo(),
+            "Ctrl+Z",
+            lambda w: w.document.history.undos,
+        ),
+        Command(
+            "Redo",
+            lambda w: w.document.history.redo(),
+            "Ctrl+Shift+Z; Ctrl+Y",
+            lambda w: w.document.history.redos,
+        ),
+        None,
+        Command("Search", lambda w: w.focus_query(), "Ctrl+F"),
+        Command("Select nothing", lambda w: w.document.select([]), "Ctrl+Shift+A"),
+    ],
+    "&Ranking": [
+        Command("Raise α", _nudge(50), "Ctrl+]"),
+        Command("Lower α", _nudge(-50), "Ctrl+["),
+        Command("Rules…", lambda w: RulesDialog(w.document, w).open(), "Ctrl+R"),
+        None,
+        Command(
+            "Teleport to the selected pages",
+            lambda w: w.document.teleport_to(w.document.selection),
+            "Ctrl+T",
+            lambda w: len(w.document.selection),
+        ),
+        Command("Teleport to the query’s hits", _teleport_to_hits, "Ctrl+Shift+T", _has_hits),
+        Command(
+            "Teleport to any page",
+            lambda w: w.document.teleport_to(no_rows()),
+            "",
+            lambda w: w.document.rules.teleport_to,
+        ),
+        None,
+        Command("Pin this ranking", lambda w: pin(w.document), "Ctrl+P", _has_pages),
+        Command(
+            "Stop comparing",
+            lambda w: w.document.set_baseline(None),
+            "",
+            lambda w: w.document.baseline,
+        ),
+    ],
+    "&View": [
+        *(
+            Command(name, lambda w, name=name: w.show_workspace(name), f"Ctrl+{number}")
+            for number, name in enumerate(WORKSPACES, 1)
+        ),
+        None,
+        Command("Fit the graph", lambda w: w.graph().fit(), "Ctrl+0"),
+        Command("Lay out again", lambda w: w.document.lay_out(), "", _has_pages),
+        Command(
+            "Colour and size by score",
+            lambda w: w.document.encode(Encoding()),
+            "",
+            lambda w: (
+                w.document.encoding.colour is not None or w.document.encoding.size is not None
+            ),
+        ),
+        None,
+        "Theme",
+    ],
+    "E&xamples": [],
+    "&Help": [],
+}

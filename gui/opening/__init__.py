@@ -1,0 +1,1 @@
+"""Getting a web into the window and out of it again."""

@@ -1,0 +1,154 @@
+"""Every way of opening a web. One that fails or is cancelled leaves the open web as it is."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtWidgets import QWidget
+
+from ...engine import files
+from ...engine.edits import Edit, adoption
+from ...engine.errors import EigensurfError
+from ...engine.examples import Example
+from ...engine.files.project import SUFFIX, Project, read_project
+from ...engine.network import Network
+from ...engine.progress import Progress
+from ..document import Document
+from ..state import Notice
+from .dialog import OpenDialog
+from .recent import remember
+from .request import Request
+from .saver import Saver
+
+
+class Opener:
+    def __init__(self, document: Document, saver: Saver, window: QWidget) -> None:
+        self._document, self._saver, self._window = document, saver, window
+        self.last: Request | None = None
+        """How the open web was read, where it came from files or the clipboard."""
+
+    def ask(self, request: Request | None = None, question: str = "") -> None:
+        """The Open dialog."""
+        self._document.jobs.cancel("open")
+        dialog = OpenDialog(self._document.jobs, self._window, request or Request(), question)
+        dialog.chosen.connect(
+            lambda request, opened: self._adopt(request, opened) if opened else self.open(request)
+        )
+        dialog.open()
+
+    def open_mime(self, data: QMimeData) -> None:
+        """What was dropped or pasted: files, or a link list or matrix as text."""
+        paths = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+        if paths:
+            self.open_paths(paths, onto_open_web=True)
+        elif data.text().strip():
+            self.open(Request(text=data.text()))
+        else:
+            text = "There is nothing to open. Copy a link list, a matrix or a file first."
+            self._document.notify("open", Notice(text, seconds=6))
+
+    def open_paths(self, paths: Sequence[Path], onto_open_web: bool = False) -> None:
+        """Files whose roles must be worked out. Titles or keywords alone may join the open web."""
+        if projects := [path for path in paths if path.suffix.lower() == SUFFIX]:
+            self.open(Request(projects[0]))
+            return
+        web = self._document.web if onto_open_web and self._document.web.size else None
+
+        def guessed(roles: "files.Roles") -> None:
+            request = Request(roles.links, roles.pages, roles.keywords)
+            if not roles.sure:
+                self.ask(request, "Is each file in its right role?")
+            elif roles.links is None and web is self._document.web:
+                self._join(request)
+            else:
+                self.open(request)
+
+        self._start(lambda job: files.guess_roles(paths, web), guessed)
+
+    def open(self, request: Request) -> None:
+        path = request.links
+        if path and path.suffix.lower() == SUFFIX:
+
+            def show(project: Project) -> None:
+                self._replace(project, lambda: self._record(request, None), path)
+
+            self._start(lambda job: read_project(path, job), show)
+            return
+
+        def read(opened: "files.Opened") -> None:
+            if opened.questions:
+                self.ask(request)
+            else:
+                self._adopt(request, opened)
+
+        self._start(request.read, read, request)
+
+    def open_source(self, source: Example | Network | Project, workspace: str = "") -> None:
+        """An example, or a web that the program has made."""
+        if isinstance(source, Example):
+            self._start(source.open, lambda project: self.open_source(project, workspace))
+            return
+
+        def then() -> None:
+            self.last = None
+            if workspace:
+                self._document.workspace_requested.emit(workspace)
+
+        self._replace(source if isinstance(source, Project) else Project(source), then)
+
+    def _start(
+        self,
+        work: Callable[[Progress], object],
+        done: Callable[..., None],
+        request: Request | None = None,
+    ) -> None:
+        document = self._document
+
+        def failed(refusal: EigensurfError) -> None:
+            offer = "Choose how to read it…" if request else ""
+            document.notify("open", Notice(str(refusal), True, offer, lambda: self.ask(request)))
+
+        document.notify("open", None)
+        document.jobs.start("open", work, done, failed=failed, label="Opening")
+
+    def _join(self, request: Request) -> None:
+        web = self._document.web
+        names = " and ".join(path.name for path in request.paths)
+
+        def work(progress: Progress) -> tuple[Edit, Sequence[str]]:
+            opened = files.open_web(web, request.pages, request.keywords, progress=progress)
+            return adoption(f"Add {names}", web, opened.web), opened.notes
+
+        def done(result: tuple[Edit, Sequence[str]]) -> None:
+            edit, notes = result
+            notice = Notice(" ".join([f"Added {names} to the open web.", *notes]), seconds=12)
+            self._document.edit(edit, lambda: self._document.notify("open", notice))
+
+        self._start(work, done)
+
+    def _adopt(self, request: Request, opened: "files.Opened") -> None:
+        if opened.questions:
+            request = replace(request, choices=opened.choices)
+
+        def then() -> None:
+            self._record(request, request)
+            text = " ".join([opened.summary, *opened.notes])
+            seconds = None if opened.notes else 12
+            notice = Notice(text, False, "Change…", lambda: self.ask(request), seconds)
+            self._document.notify("open", notice)
+
+        self._replace(Project(opened.web), then)
+
+    def _record(self, request: Request, last: Request | None) -> None:
+        remember(request)
+        self.last = last
+
+    def _replace(
+        self, project: Project, then: Callable[[], None], path: Path | None = None
+    ) -> None:
+        def go() -> None:
+            self._document.open(project, path)
+            then()
+
+        self._saver.guard(go)

@@ -1,0 +1,81 @@
+"""Saving what a view shows as PNG, SVG or PDF."""
+
+from pathlib import Path
+from typing import Protocol, cast
+
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
+from PySide6.QtGui import QGuiApplication, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtWidgets import QMenu, QWidget
+
+from ...engine.errors import EigensurfError
+from ...engine.files.atomic import replacing
+from ..theme import colour
+from .file_dialogs import ask_save_path
+from .messages import ask
+
+PICTURE_KINDS = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF document"}
+_PNG_SCALE = 2
+_DPI = 96
+
+
+class Picture(Protocol):
+    def size(self) -> QSize: ...
+    def paint_picture(self, painter: QPainter, rect: QRectF) -> None: ...
+
+
+def _paint(view: Picture, device: QPaintDevice) -> None:
+    rect = QRectF(0, 0, view.size().width(), view.size().height())
+    with QPainter(device) as painter:
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing)
+        painter.fillRect(rect, colour("card"))
+        view.paint_picture(painter, rect)
+
+
+def _image(view: Picture) -> QImage:
+    image = QImage(view.size() * _PNG_SCALE, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(_PNG_SCALE)
+    _paint(view, image)
+    return image
+
+
+def save_picture(view: Picture, path: Path) -> None:
+    """Write the view as on screen, in the format that the suffix names."""
+    buffer, size = QBuffer(), view.size()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    if path.suffix.lower() == ".svg":
+        from PySide6.QtSvg import QSvgGenerator
+
+        drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+        drawing.setOutputDevice(buffer)
+        drawing.setResolution(_DPI)
+        drawing.setSize(size)
+        drawing.setViewBox(QRectF(0, 0, size.width(), size.height()))
+        drawing.setTitle(path.stem)
+        drawing.setDescription("Drawn by Eigensurf")
+        _paint(view, drawing)
+    elif path.suffix.lower() == ".pdf":
+        document = QPdfWriter(buffer)
+        document.setResolution(_DPI)
+        exact = QPageSize.SizeMatchPolicy.ExactMatch
+        document.setPageSize(QPageSize(QSizeF(size) / _DPI, QPageSize.Unit.Inch, "", exact))
+        document.setPageMargins(QMarginsF())
+        _paint(view, document)
+    else:
+        _image(view).save(buffer, "PNG")  # pyright: ignore[reportCallIssue, reportArgumentType]
+    with replacing(path) as temporary:
+        Path(temporary).write_bytes(buffer.data().data())
+
+
+def export_picture(view: Picture, name: str) -> None:
+    """Ask where, and save."""
+    parent = cast(QWidget, view)
+    if path := ask_save_path(parent, "Save picture", name, PICTURE_KINDS):
+        try:
+            save_picture(view, path)
+        except EigensurfError as refusal:
+            ask(parent, "The picture was not saved.", str(refusal), leave="Close")
+
+
+def add_picture_actions(menu: QMenu, view: Picture, name: str) -> None:
+    menu.addAction("Save picture…", lambda: export_picture(view, name))
+    menu.addAction("Copy picture", lambda: QGuiApplication.clipboard().setImage(_image(view)))

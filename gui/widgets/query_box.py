@@ -1,0 +1,135 @@
+"""The query box: searches as you type, completes terms, and keeps a list of queries."""
+
+from html import escape
+
+import numpy as np
+from PySide6.QtCore import QStringListModel, Qt
+from PySide6.QtWidgets import QCompleter, QLabel, QLineEdit, QMenu, QSizePolicy, QWidget
+
+from ...engine.text import complete, read_queries
+from ...engine.wording import count
+from ..document import Document
+from .basics import button, column, described, label, menu_text, row, with_role
+from .file_dialogs import ask_file
+
+_TIP = (
+    "Terms side by side match any of them. Combine them with AND, OR, NOT, BUT NOT and "
+    "parentheses. Quotes make anything literal."
+)
+_MOST_LISTED = 100
+
+
+class QueryBox(QWidget):
+    """`order` says how the view beside it orders the hits."""
+
+    def __init__(self, document: Document, order: str = "PageRank") -> None:
+        super().__init__()
+        self._document = document
+        self.order = order
+        self.edit = described(with_role(QLineEdit(), "query"), "Query", _TIP)
+        self.edit.setClearButtonEnabled(True)
+        self._completions = QStringListModel(self)
+        self._completer = QCompleter(self._completions, self)
+        self._completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
+        self._completer.setWidget(self.edit)
+        self._completer.activated.connect(self.edit.setText)
+        self.menu = QMenu(self)
+        self.menu.aboutToShow.connect(self._fill_menu)
+        kept = button("Queries ▾", tip="Keep this query, run a kept one, or load a file of them.")
+        kept.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+        kept.setMenu(self.menu)
+        self.summary = label(role="caption", wrap=True)
+        self.hint = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        self.hint.setTextInteractionFlags(
+            Qt.TextInteractionFlag.LinksAccessibleByMouse
+            | Qt.TextInteractionFlag.LinksAccessibleByKeyboard
+        )
+        self.hint.setAccessibleName("Hint")
+        self.hint.linkActivated.connect(self._take_suggestion)
+        self.setLayout(column(row((self.edit, 1), kept), self.summary, self.hint, spacing=6))
+
+        self.edit.textChanged.connect(document.set_query)
+        self.edit.textEdited.connect(self._complete)
+        document.query_changed.connect(self._show_query)
+        document.hits_changed.connect(self.show_match)
+        document.queries_changed.connect(self._show_query)
+        document.web_changed.connect(self._show_query)
+        self._show_query()
+        self.show_match()
+
+    def _show_query(self) -> None:
+        document = self._document
+        if self.edit.text() != document.query:
+            self.edit.setText(document.query)
+        columns = document.web.pages.columns
+        what = next((c for c in ("keywords", "text", "title") if c in columns), "name")
+        what = {"title": "titles", "name": "page names"}.get(what, what)
+        example = f", such as {document.queries[0]}" if document.queries else ""
+        self.edit.setPlaceholderText(f"Search {what}{example}")
+
+    def show_match(self) -> None:
+        document = self._document
+        found, hits, pages = document.match, document.hits, count(document.web.size, "page")
+        if found is None or hits is None:
+            self.summary.setText(f"{pages}, ordered by {self.order}")
+        else:
+            number = np.count_nonzero(hits)
+            verb = "matches" if number == 1 else "match"
+            self.summary.setText(
+                f"{number:,} of {pages} {verb} {found.understood[:200]}, ordered by {self.order}"
+            )
+        hint = escape(found.hint or "") if found else ""
+        if found and found.suggestions:
+            offers = (f'<a href="{k}">{escape(q)}</a>' for k, q in enumerate(found.suggestions))
+            hint += f" Did you mean {' or '.join(offers)}?"
+        self.hint.setText(f"<qt>{hint}</qt>")
+        self.hint.setVisible(bool(hint))
+
+    def _take_suggestion(self, number: str) -> None:
+        if found := self._document.match:
+            self._document.set_query(found.suggestions[int(number)])
+
+    def _complete(self, text: str) -> None:
+        web = self._document.web
+
+        def offer(completions: list[str]) -> None:
+            # A finished term needs no list, which would only cover the hits.
+            finished = text.casefold() in map(str.casefold, completions)
+            popup = self._completer.popup()
+            if completions and not finished and text == self.edit.text() and self.edit.hasFocus():
+                self._completions.setStringList(completions)
+                self._completer.complete()
+            elif popup:
+                popup.hide()
+
+        self._document.jobs.start("complete", lambda progress: complete(web, text), offer)
+
+    def _fill_menu(self) -> None:
+        document, menu = self._document, self.menu
+        query, kept = document.query.strip(), document.queries
+        menu.clear()
+        for text in kept[:_MOST_LISTED]:
+            short = text if len(text) < 70 else text[:68] + "…"
+            entry = menu.addAction(menu_text(short), lambda text=text: document.set_query(text))
+            entry.setCheckable(True)
+            entry.setChecked(text == query)
+        menu.addSeparator()
+        if query in kept:
+            others = [text for text in kept if text != query]
+            menu.addAction("Forget this query", lambda: document.set_queries(others))
+        else:
+            keep = menu.addAction("Keep this query", lambda: document.set_queries([*kept, query]))
+            keep.setEnabled(bool(query))
+        menu.addAction("Load queries from a file…", self._load)
+        menu.addAction("Forget all", lambda: document.set_queries([])).setEnabled(bool(kept))
+
+    def _load(self) -> None:
+        document = self._document
+
+        def add(queries: list[str]) -> None:
+            document.set_queries([*document.queries, *queries])
+            document.set_query(queries[0] if queries else document.query)
+
+        if path := ask_file(self, "Load queries"):
+            document.notify("queries", None)
+            document.jobs.start("queries", lambda progress: read_queries(path), add)

@@ -1,0 +1,44 @@
+"""The table of workspaces, and the stack that builds each when it is first opened."""
+
+from dataclasses import dataclass
+from importlib import import_module
+
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from .document import Document
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """Workspace `Name` is the class `NameWorkspace(document)` in `gui/name/workspace.py`."""
+
+    about: str
+    uses_alpha: bool = True
+
+
+WORKSPACES = {
+    "Explore": Workspace("The graph, the ranking and search."),
+    "Steps": Workspace("The linear algebra, step by step; check an answer; write a report."),
+    "Text": Workspace("Relevance, related pages and topics."),
+    "Structure": Workspace("What kind of web this is, and how it may have grown."),
+    "Learn": Workspace("Four small labs: classify, regress, map and evolve."),
+}
+
+
+class WorkspaceStack(QStackedWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self.built: dict[str, QWidget] = {}
+
+    def open(self, name: str) -> QWidget:
+        if name not in self.built:
+            module = import_module(f".{name.lower()}.workspace", __package__)
+            self.built[name] = getattr(module, f"{name}Workspace")(self._document)
+            self.addWidget(self.built[name])
+        if self.currentWidget() is not self.built[name]:
+            # What one workspace has lit on the graph would be unexplained in the next.
+            self._document.emphasise(None)
+            self._document.show_scores(None)
+        self.setCurrentWidget(self.built[name])
+        return self.built[name]
