@@ -15,11 +15,10 @@ File = str | PathLike[str]
 
 _MARKER = re.compile(r"(\d+[.)]|[-*•])\s+")
 _NUMBERED = re.compile(r'"?([A-Za-z_-]{0,8}\d[\w-]*)"?(?:\s*[,;:\t]|[.)]?\s)\s*(.+)')
-_HEADINGS = re.compile(
-    r"\W*(quer(y|ies)|topic|q?id)(\W+|_|id|text|quer(y|ies)|pages?|doc(ument)?s?|corpus|"
-    r"relevan(t|ce)|score|grade|iteration)*",
-    re.IGNORECASE,
-)
+_HEADINGS = {
+    "query", "queries", "topic", "id", "qid", "text", "page", "pages", "doc", "docid", "document",
+    "documents", "corpus", "relevant", "relevance", "rel", "score", "grade", "iteration",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -83,13 +82,18 @@ def _lines(text: str) -> list[tuple[int, str]]:
 
 
 def _rows(text: str) -> list[tuple[int, str]]:
-    """`_lines` without a row of column headings."""
-    lines = _lines(text)
-    return lines[1:] if lines and _HEADINGS.fullmatch(lines[0][1][:60]) else lines
+    """`_lines` without empty rows of a sheet, a row of column headings and a title above it."""
+    lines = [(number, line) for number, line in _lines(text) if line.strip(",;")]
+    for place, (_, line) in enumerate(lines[:3]):
+        words = re.findall(r"[^\W_]+", line.lower())
+        if len(words) > (1 if re.search("[\t;,]", line) else 2) and _HEADINGS.issuperset(words):
+            return lines[place + 1 :]
+    return lines
 
 
 def _number_share(text: str) -> float:
     """High for judgements, low for queries."""
+    text = "".join(line for _, line in _rows(text[:100_000]))
     return len(re.findall(r"\d", text)) / max(len(text), 1)
 
 
@@ -158,6 +162,7 @@ def _read_one_file(path: File) -> list[JudgedQuery]:
         if not pages or not (colon or re.search("[\t;,]", line)) or query.isdecimal():
             cure = "Write “words of the query: id, id”, or choose queries and judgements together."
             raise FileError(path, f"this is no query with its relevant pages. {cure}", number)
+        pages = [page.strip() for cell in pages for page in cell.split(",") if page.strip()]
         grades.setdefault(query.strip(), {}).update(dict.fromkeys(pages, 1.0))
     if not grades:
         raise FileError(path, "there are no queries in it.")
