@@ -2,5 +2,6 @@
 
 from .carry import carry_positions
 from .layout import layout
+from .svg import graph_svg
 
-__all__ = ["carry_positions", "layout"]
+__all__ = ["carry_positions", "graph_svg", "layout"]

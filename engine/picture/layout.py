@@ -29,7 +29,7 @@ def layout(
     if web.size == 0:
         return np.empty((0, 2))
     progress(0, "Laying out")
-    radii = _expected_radii(web, part(progress, 0, 0.04))
+    radii = expected_radii(web, part(progress, 0, 0.04))
     roots = components(web.size, web.sources, web.targets, part(progress, 0.04, 0.05))
     component = (np.cumsum(roots == np.arange(web.size)) - 1)[roots]
     sizes = np.bincount(component)[component]
@@ -52,8 +52,13 @@ def layout(
     return arranged(lay_out_large(web, large, radii[large], part(progress, middle, 1), shown))
 
 
-def _expected_radii(web: Network, progress: Progress) -> Floats:
-    """Rough radii at the default α, from a few steps of the surfer along links as given."""
+def expected_radii(web: Network, progress: Progress = quiet) -> Floats:
+    """Rough radii at the default α, whatever the rules: the room that each page is given."""
+    return web.cached_by_links("expected radii", lambda: _surfed_radii(web, progress))
+
+
+def _surfed_radii(web: Network, progress: Progress) -> Floats:
+    """A few steps of the surfer along the links as given, so that no solver is waited for."""
     out_links = np.maximum(np.bincount(web.sources, minlength=web.size), 1)
     areas = np.ones(web.size)
     steps = int(np.clip(2e7 // max(len(web.sources), 1), 3, 15))

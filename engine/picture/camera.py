@@ -1,0 +1,73 @@
+"""From layout coordinates to the screen, and how large discs are drawn there."""
+
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+import numpy as np
+
+from ..arrays import Floats
+from .plane import Points
+
+P = TypeVar("P", complex, Points)
+
+CLOSEST_FIT = 40.0
+"""A tiny web is shown no larger than this, in pixels to the radius of an average page."""
+_ZOOM_RANGE = (0.005, 200.0)
+
+
+@dataclass(frozen=True)
+class Camera:
+    """screen = origin + zoom × layout."""
+
+    origin: complex
+    zoom: float
+
+    def to_screen(self, points: P) -> P:
+        return self.origin + self.zoom * points
+
+    def to_layout(self, points: P) -> P:
+        return (points - self.origin) / self.zoom
+
+    def panned(self, pixels: complex) -> "Camera":
+        return replace(self, origin=self.origin + pixels)
+
+    def zoomed(self, factor: float, about: complex, least: float = 0.0) -> "Camera":
+        """Closer by `factor`, with the screen point `about` staying where it is."""
+        zoom = float(np.clip(self.zoom * factor, max(least, _ZOOM_RANGE[0]), _ZOOM_RANGE[1]))
+        return Camera(about - zoom * self.to_layout(about), zoom)
+
+    def towards(self, other: "Camera", share: float) -> "Camera":
+        return Camera(
+            self.origin + share * (other.origin - self.origin),
+            self.zoom + share * (other.zoom - self.zoom),
+        )
+
+    def unit(self, pages: int) -> float:
+        """The radius in pixels of a page with the average score.
+
+        From afar discs are a little too large, so that they can be seen. Close up they grow more
+        slowly than the distances, which makes room for links and labels.
+        """
+        if self.zoom < 1.5:
+            return 1.5 * (self.zoom / 1.5) ** 0.65
+        knee = float(np.clip(300 / np.sqrt(max(pages, 1)), 4, 60))
+        return self.zoom if self.zoom < knee else knee * (self.zoom / knee) ** 0.5
+
+    def radii(self, areas: Floats, pages: int) -> Floats:
+        """Radii in pixels for areas whose mean is 1. The scale does not depend on the areas."""
+        unit = self.unit(pages)
+        # A page without score must still be seen, and one with all of it must not hide the web.
+        least = (0.4 if pages <= 300 else 0.7) * unit
+        return np.clip(unit * np.sqrt(areas), least, max(3.2 * unit, 46))
+
+
+def fitted(points: Points, reach: Floats, corner: complex, far_corner: complex) -> Camera:
+    """The closest camera that shows all discs of radius `reach` between two screen corners."""
+    middle, room = (corner + far_corner) / 2, far_corner - corner
+    if len(points) == 0:
+        return Camera(middle, 0.7 * CLOSEST_FIT)
+    low = complex((points.real - reach).min(), (points.imag - reach).min())
+    high = complex((points.real + reach).max(), (points.imag + reach).max())
+    size = high - low
+    zoom = min(max(room.real, 1) / size.real, max(room.imag, 1) / size.imag, CLOSEST_FIT)
+    return Camera(middle - zoom * (low + high) / 2, zoom)

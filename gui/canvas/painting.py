@@ -1,0 +1,100 @@
+"""The engine's shapes on a QPainter."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPainterPath, QPen
+
+from ...engine.picture.shapes import Box, Curves, Discs, Image, Polygons, Rings, Shape, Text
+from ..theme import font
+
+_FLAT = Qt.PenCapStyle.FlatCap
+
+
+def to_point(point: complex) -> QPointF:
+    return QPointF(point.real, point.imag)
+
+
+def from_point(point: QPointF) -> complex:
+    return complex(point.x(), point.y())
+
+
+@lru_cache(maxsize=1024)
+def _colour(name: str, opacity: float = 1.0) -> QColor:
+    colour = QColor(name)
+    colour.setAlphaF(opacity)
+    return colour
+
+
+@lru_cache(maxsize=128)
+def _font(size: int, bold: bool) -> QFont:
+    return font(size, bold)
+
+
+@lru_cache(maxsize=4096)
+def _advance(text: str, size: int, bold: bool) -> float:
+    return QFontMetricsF(_font(size, bold)).horizontalAdvance(text)
+
+
+def paint_shapes(painter: QPainter, shapes: Iterable[Shape]) -> None:
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    for shape in shapes:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        match shape:
+            case Text(text, at, size, colour, bold, centred):
+                painter.setPen(_colour(colour))
+                painter.setFont(_font(size, bold))
+                left = at.real - (_advance(text, size, bold) / 2 if centred else 0)
+                painter.drawText(QPointF(left, shape.baseline), text)
+            case Box(corner, size, colour, opacity, rounding):
+                painter.setBrush(_colour(colour, opacity))
+                box = QRectF(corner.real, corner.imag, size.real, size.imag)
+                painter.drawRoundedRect(box, rounding, rounding)
+            case Image(pixels, ratio):
+                height, width = pixels.shape
+                image = QImage(pixels.data, width, height, QImage.Format.Format_RGB32)
+                painter.drawImage(QRectF(0, 0, width / ratio, height / ratio), image)
+            case Curves():
+                _paint_curves(painter, shape)
+            case Polygons(corners, colour, opacity):
+                painter.setBrush(_colour(colour, opacity))
+                for polygon in corners.tolist():
+                    painter.drawPolygon([QPointF(point.real, point.imag) for point in polygon])
+            case Discs(centres, radii, fills, opacity, rim):
+                if rim:
+                    painter.setPen(QPen(_colour(rim), 1))
+                for centre, radius, fill in zip(
+                    centres.tolist(), radii.tolist(), fills, strict=True
+                ):
+                    painter.setBrush(_colour(fill, opacity))
+                    painter.drawEllipse(to_point(centre), radius, radius)
+            case Rings(centres, radii, colour, width, dashes):
+                pen = QPen(_colour(colour), width, c=_FLAT)
+                if dashes:
+                    pen.setDashPattern(dashes)
+                painter.setPen(pen)
+                for centre, radius in zip(centres.tolist(), radii.tolist(), strict=True):
+                    painter.drawEllipse(to_point(centre), radius, radius)
+    painter.restore()
+
+
+def _paint_curves(painter: QPainter, curves: Curves) -> None:
+    pen = QPen(_colour(curves.colour, curves.opacity), 1, c=_FLAT)
+    widths = np.broadcast_to(curves.widths, len(curves.controls)).tolist()
+    painter.setPen(pen)
+    for (a, b, c, d), bent, width in zip(
+        curves.controls.tolist(), curves.bent, widths, strict=True
+    ):
+        if width != pen.widthF():
+            pen.setWidthF(width)
+            painter.setPen(pen)
+        if bent:
+            path = QPainterPath(to_point(a))
+            path.cubicTo(b.real, b.imag, c.real, c.imag, d.real, d.imag)
+            painter.drawPath(path)
+        else:
+            painter.drawLine(QLineF(a.real, a.imag, d.real, d.imag))
