@@ -15,9 +15,6 @@ from .progress import Progress, quiet
 if TYPE_CHECKING:
     from .network import Network, Repeats, SelfLinks
 
-WORTH_COMPILING = 200_000
-"""Below this many pages and links together, numpy has finished before numba has loaded."""
-
 BATCH = 4_000_000
 """The links that one call of a kernel works through, between two reports of progress."""
 
@@ -35,6 +32,11 @@ class InLinks:
     sources: Ints
     weights: Floats | None
     out_links: Ints
+
+
+def worth_compiling(pages: int, links: int) -> bool:
+    """False where numpy has finished before numba has loaded. A linked page costs a few links."""
+    return pages + links + 3 * min(pages, links) > 200_000
 
 
 def in_links(
@@ -70,7 +72,7 @@ def group_by_target(
     n: int, sources: Ints, targets: Ints, weights: Floats | None, progress: Progress = quiet
 ) -> InLinks:
     """Group links by their target and merge the repeats, adding up their weights."""
-    if n + len(sources) <= WORTH_COMPILING:
+    if not worth_compiling(n, len(sources)):
         return _group_by_sorting(n, sources, targets, weights)
     if len(sources) >= 2**31:
         raise EigensurfError(f"A web may have at most {2**31 - 1:,} links.")

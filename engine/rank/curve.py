@@ -167,7 +167,7 @@ class RankCurve:
         return lower + self._fit(middle, high, part(progress, 0.5, 1), halvings)
 
     def _polynomial(self, low: float, high: float, progress: Progress) -> _Piece | None:
-        """Add solved points until two in a row were foretold by those before them."""
+        """Add solved points until those before them foretell them closely enough."""
         places = low + (high - low) * _leja_points()
         compact = self.web.size > _LARGE and self._tolerance >= 1e-6
         scores = np.empty((len(places), self.web.size), np.float32 if compact else np.float64)
@@ -182,7 +182,7 @@ class RankCurve:
             if k:
                 foretold = _Piece(low, high, places[:k], scores[:k], 0).at(place)
                 misses.append(float(np.abs(foretold - solution.scores).sum()))
-            if k >= 4 and (error := max(misses[-2:])) <= self._tolerance:
+            if k >= 4 and (error := max(misses[-1], misses[-2] / 5)) <= self._tolerance:
                 error = max(error, effort.tolerance)
                 return _Piece(low, high, places[: k + 1], scores[: k + 1], error)
         return None

@@ -10,12 +10,12 @@ import numpy as np
 
 from ..adjacency import (
     BATCH,
-    WORTH_COMPILING,
     InLinks,
     group_by_target,
     in_links,
     row_cuts,
     unsigned,
+    worth_compiling,
 )
 from ..arrays import Bools, Floats, Ints, Sparse
 from ..errors import EigensurfError
@@ -75,7 +75,7 @@ class Links:
     @property
     def large(self) -> bool:
         """Whether compiled code repays the wait for it."""
-        return self.size + self.count > WORTH_COMPILING
+        return worth_compiling(self.size, self.count)
 
     @cached_property
     def in_links(self) -> Ints:

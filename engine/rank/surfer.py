@@ -13,7 +13,6 @@ from ..memory import require_memory
 from .google import GoogleMatrix
 from .solver import Effort, Solution
 
-_GROUPS = 8
 _MOST_AT_ONCE = 400_000
 
 
@@ -73,16 +72,18 @@ def _out_links(google: GoogleMatrix) -> tuple[Ints, Ints, Floats | None]:
 
 def solve(google: GoogleMatrix, effort: Effort) -> Solution:
     n = google.size
-    require_memory(16 * _GROUPS * n + 24 * google.links.count, "The random surfer on this web")
+    # More groups measure the scatter better; many pages do that too, and take more memory.
+    group_count = 64 if n <= 1_000 else 8
+    require_memory(16 * group_count * n + 24 * google.links.count, "The random surfer on this web")
     surfers, homes = Surfers(google, effort.seed), _homes(google)
     wanted = min(max(200 * n, 2_000_000), 40_000_000)
-    visits = np.zeros((_GROUPS, n), np.int64)
-    each = _GROUPS * (1 if homes is None else len(homes))
+    visits = np.zeros((group_count, n), np.int64)
+    each = group_count * (1 if homes is None else len(homes))
     clicks = tours = cut_short = 0
     batch = 2_000
     while clicks < wanted and cut_short <= 1e-3 * tours:
         batch = each * math.ceil(batch / each)
-        groups = np.arange(batch) % _GROUPS
+        groups = np.arange(batch) % group_count
         pages = surfers.teleport(batch) if homes is None else np.repeat(homes, batch // len(homes))
         tours += batch
         for _ in range(effort.max_iterations):
@@ -135,4 +136,4 @@ def _estimate(google: GoogleMatrix, visits: Ints) -> tuple[Floats, float]:
     """The visit shares, and their likely L1 error from the scatter between groups of tours."""
     scores = google.normalised(visits.sum(axis=0).astype(float))
     scatter = sum((google.normalised(group.astype(float)) - scores) ** 2 for group in visits)
-    return scores, float(np.sqrt(scatter / (_GROUPS * (_GROUPS - 1))).sum())
+    return scores, float(np.sqrt(scatter / (len(visits) * (len(visits) - 1))).sum())

@@ -16,7 +16,10 @@ from .sweeps import LEAVE, STAY, UNIT
 
 Span = tuple[int, int]
 
-_WORTH_LANES = 150_000
+PLAIN = 30_000
+"""A component of up to this many steps a sweep gets plain sweeps, which know nothing of lanes."""
+
+_LANE = 400_000
 _BLOCK = 4096
 _LABEL = "Preparing the solver"
 
@@ -60,7 +63,7 @@ def _make_plan(links: Links, progress: Progress) -> Plan:
     np.cumsum(lengths, out=starts[1:])
 
     phases = {}
-    for c in np.flatnonzero((np.diff(starts[edges]) >= _WORTH_LANES) & (components.sizes > 1)):
+    for c in np.flatnonzero((np.diff(starts[edges]) > 5 * PLAIN) & (components.sizes > 1)):
         first, last = int(edges[c]), int(edges[c + 1])
         if not _is_thin(links, order[first:last]):
             order[first:last] = _sweep_order(links, order[first:last])
@@ -90,7 +93,8 @@ def _make_plan(links: Links, progress: Progress) -> Plan:
         progress(0.95, _LABEL)
         _add_exits(bounds, members, shares, shape, *span)
     leaves = np.add.reduceat(shape[:, LEAVE], edges[:-1]) > 0
-    shape[:, STAY:] *= shape[:, UNIT, None]
+    for column in (STAY, LEAVE):
+        shape[:, column] *= shape[:, UNIT]
     shape[place[links.dangling_rows], LEAVE] = 1
     spans = np.stack([edges[:-1], edges[1:]], axis=1)
     upstream, final = spans.compress(leaves, axis=0), spans.compress(~leaves, axis=0)
@@ -124,8 +128,8 @@ def _sweep_order(links: Links, pages: Ints) -> Ints:
 def _phases(starts: Ints, first: int, last: int) -> list[list[Span]]:
     """The number of lanes follows from the size alone, never from the number of cores."""
     size = int(starts[last] - starts[first])
-    lanes = 2 if size < 1_000_000 else 4 if size < 16_000_000 else 8
-    count = size // BATCH + 1
+    lanes = 2 if size < 4_000_000 else 4 if size < 16_000_000 else 8
+    count = size // (lanes * _LANE) + 1
     spans = list(pairwise(row_cuts(starts, count * lanes, first, last)))
     return [spans[k * lanes : (k + 1) * lanes] for k in range(count)]
 

@@ -20,13 +20,11 @@ from ..google import GoogleMatrix
 from ..linear import Visits
 from ..solver import Effort
 from . import sweeps
-from .plan import Span, plan_of
+from .plan import PLAIN, Span, plan_of
 
 T = TypeVar("T")
 
 _HISTORY = 6
-_PLAIN = 30_000
-"""Components of more steps a sweep than this are worth extrapolating."""
 
 
 def visits(google: GoogleMatrix, b: Floats, effort: Effort) -> Visits:
@@ -96,7 +94,7 @@ class _Run:
         return passed, hard
 
     def _settle(self, spans: Ints, outcomes: Floats) -> tuple[int, bool]:
-        terms, changes = np.empty((_PLAIN, 4)), np.empty(_PLAIN, np.float32)
+        terms, changes = np.empty((PLAIN, 4)), np.empty(PLAIN, np.float32)
         limits = (self.tolerance, self.effort.max_iterations, BATCH)
         return sweeps.settle(*self.system, terms, self.z, self.y, changes, spans, outcomes, *limits)
 

@@ -172,8 +172,8 @@ def settle(
     """Solve the components `spans[c] = (first, last)` one after another, as `solve._iterate` does.
 
     Adds each one's residual to `outcomes[0]`, and keeps the most sweeps in `outcomes[1]`. Stops
-    after about `budget` steps, or before a component that is too large or too slow for plain sweeps.
-    Returns how many it solved, and whether the next is such a one.
+    after about `budget` steps, or before a component that is too large or too slow for plain
+    sweeps. Returns how many it solved, and whether the next is such a one.
     """
     for c in range(len(spans)):
         first, last = int(spans[c, 0]), int(spans[c, 1])
