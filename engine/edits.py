@@ -1,6 +1,6 @@
 """Edits of a web. Applying one gives a new web and the edit that undoes it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
@@ -20,12 +20,20 @@ _COLUMN_TYPES = {
 
 
 @dataclass
-class _Draft:
+class Draft:
     """A web in mid-edit. `origin[i]` is the row that page i had before, or -1 for a new page."""
 
     web: Network
     origin: Ints
     repeats: Repeats
+    places: dict[str, Sequence[float]]
+
+    def apply(self, steps: Sequence["Step"]) -> list["Step"]:
+        """Take these steps, and return those that undo them."""
+        undo: list[Step] = []
+        for step in steps:
+            undo[:0] = step.apply(self)
+        return undo
 
     def rows(self, ids: Sequence[str] | pl.Series) -> Ints:
         rows = self.web.find(ids)
@@ -53,9 +61,19 @@ class _Draft:
 
 
 class Step(Protocol):
-    def apply(self, draft: _Draft) -> Sequence["Step"]:
+    def apply(self, draft: Draft) -> Sequence["Step"]:
         """Change the draft, and return the steps that change it back."""
         ...
+
+
+@dataclass(frozen=True)
+class Planned:
+    """Steps that are worked out when their turn comes, since other edits may come first."""
+
+    plan: Callable[[Draft], Sequence[Step]]
+
+    def apply(self, draft: Draft) -> Sequence[Step]:
+        return draft.apply(self.plan(draft))
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +83,7 @@ class AddPages:
     pages: pl.DataFrame
     at: Ints | None = None
 
-    def apply(self, draft: _Draft) -> Sequence[Step]:
+    def apply(self, draft: Draft) -> Sequence[Step]:
         draft.check_new(self.pages["id"])
         old, added = draft.web, self.pages.height
         draft.web = replace(old, pages=pl.concat([old.pages, self.pages], how="diagonal_relaxed"))
@@ -82,7 +100,7 @@ class RemovePages:
 
     ids: Sequence[str]
 
-    def apply(self, draft: _Draft) -> Sequence[Step]:
+    def apply(self, draft: Draft) -> Sequence[Step]:
         web, gone = draft.web, np.zeros(draft.web.size, bool)
         gone[draft.rows(self.ids)] = True
         links = _DropLinks(np.flatnonzero(gone[web.sources] | gone[web.targets])).apply(draft)
@@ -96,7 +114,7 @@ class RenamePage:
     old: str
     new: str
 
-    def apply(self, draft: _Draft) -> Sequence[Step]:
+    def apply(self, draft: Draft) -> Sequence[Step]:
         draft.check_new([self.new])
         SetValues("id", [self.old], [self.new]).apply(draft)
         return [RenamePage(self.new, self.old)]
@@ -110,7 +128,7 @@ class SetValues:
     ids: Sequence[str] | pl.Series
     values: Sequence[Any] | pl.Series
 
-    def apply(self, draft: _Draft) -> Sequence[Step]:
+    def apply(self, draft: Draft) -> Sequence[Step]:
         pages, rows = draft.web.pages, draft.rows(self.ids)
         values = pl.Series(self.column, self.values, _COLUMN_TYPES.get(self.column))
         if self.column in pages.columns and values.dtype not in (pages[self.column].dtype, pl.Null):
@@ -132,7 +150,7 @@ class SetValues:
 class _DropColumn:
     column: str
 
-    def apply(self, draft: _Draft) -> Sequence[Step]:
+    def apply(self, draft: Draft) -> Sequence[Step]:
         pages = draft.web.pages
         draft.web = draft.web.with_pages(pages.drop(self.column))
         given = pages.filter(pl.col(self.column).is_not_null())
@@ -148,7 +166,7 @@ class AddLinks:
     weights: Sequence[float] | Floats | None = None
     at: Ints | None = None
 
-    def apply(self, draft: _Draft) -> Sequence[Step]:
+    def apply(self, draft: Draft) -> Sequence[Step]:
         added = len(self.sources)
         weights = np.ones(added) if self.weights is None else np.asarray(self.weights, float)
         if not (np.isfinite(weights) & (weights >= 0)).all():
@@ -172,7 +190,7 @@ class RemoveLinks:
     sources: Sequence[str]
     targets: Sequence[str]
 
-    def apply(self, draft: _Draft) -> Sequence[Step]:
+    def apply(self, draft: Draft) -> Sequence[Step]:
         web, sources = draft.web, draft.rows(self.sources)
         near = np.flatnonzero(np.isin(web.sources, sources))
         pairs = web.sources[near].astype(np.int64) * web.size + web.targets[near]
@@ -184,7 +202,7 @@ class RemoveLinks:
 class _DropLinks:
     at: Ints
 
-    def apply(self, draft: _Draft) -> Sequence[Step]:
+    def apply(self, draft: Draft) -> Sequence[Step]:
         web, at, ids = draft.web, self.at, draft.web.pages["id"]
         draft.web = replace(
             web,
@@ -202,7 +220,7 @@ class _Weigh:
 
     weighted: bool
 
-    def apply(self, draft: _Draft) -> Sequence[Step]:
+    def apply(self, draft: Draft) -> Sequence[Step]:
         web, weights = draft.web, None
         if (web.weights is not None) == self.weighted:
             return []
@@ -255,10 +273,8 @@ def apply_edit(
     web: Network, edit: Edit, positions: Floats | None = None, repeats: Repeats = "merge"
 ) -> Edited:
     """The web after `edit`. Pages that stay keep their positions."""
-    draft = _Draft(web, np.arange(web.size), repeats)
-    undo: list[Step] = []
-    for step in edit.steps:
-        undo[:0] = step.apply(draft)
+    draft = Draft(web, np.arange(web.size), repeats, dict(edit.places))
+    undo = draft.apply(edit.steps)
     stayed = np.flatnonzero(draft.origin >= 0)
     moved = np.full(web.size, -1)
     moved[draft.origin[stayed]] = stayed
@@ -271,8 +287,8 @@ def apply_edit(
     if len(stayed) < draft.web.size:
         placed[:] = carry_positions(web, positions, draft.web)
     placed[stayed] = positions[draft.origin[stayed]]
-    if edit.places:
-        placed[draft.rows(list(edit.places))] = list(edit.places.values())
+    if draft.places:
+        placed[draft.rows(list(draft.places))] = list(draft.places.values())
     gone = np.flatnonzero(moved < 0)
     places = dict(zip(web.pages["id"][gone], positions[gone].tolist(), strict=True))
     return Edited(draft.web, placed, Edit(edit.label, undo, places), moved)

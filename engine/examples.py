@@ -11,7 +11,10 @@ import numpy as np
 
 from .files import load
 from .files.project import Project
+from .picture import graph_svg
+from .picture.palette import Palette
 from .progress import Progress, quiet
+from .rank import pagerank
 from .rank.rules import DEFAULT_ALPHA, make_rules
 
 DATA = Path(str(files("eigensurf.data")))
@@ -51,6 +54,17 @@ class Example:
             queries=tuple(self.queries),
             notes=self.notes,
         )
+
+    def thumbnail(
+        self, palette: Palette, width: int, height: int, progress: Progress = quiet
+    ) -> str:
+        """A small picture of the web, as SVG."""
+        project = self.open(progress)
+        web, alpha, rules = project.web, project.alpha, project.rules
+        scores = pagerank(web, alpha, rules=rules, progress=progress).scores
+        # Drawn at twice the size, so that discs and arrows keep their proportions.
+        look = {"width": 2 * width, "height": 2 * height, "palette": palette}
+        return graph_svg(web, scores, project.positions, legend=False, labels=False, **look)
 
 
 @cache

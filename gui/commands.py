@@ -7,8 +7,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtGui import QGuiApplication
 
+from ..engine.drawing_edits import link_farm
 from ..engine.network import Network
+from .editing.dialogs import edit_page
 from .explore.comparing import pin
+from .explore.workspace import ExploreWorkspace
+from .gallery import Gallery
+from .help import TOPICS, Help
 from .opening.exporting import export_ranking, export_web
 from .rules_dialog import RulesDialog
 from .state import Encoding, no_rows
@@ -30,6 +35,24 @@ class Command:
 
 def _has_pages(window: "Window") -> bool:
     return window.document.web.size > 0
+
+
+def _has_selection(window: "Window") -> bool:
+    return window.document.current is not None
+
+
+def _in_explore(window: "Window") -> ExploreWorkspace:
+    window.show_workspace("Explore")
+    return window.explore
+
+
+def _edit_page(window: "Window") -> None:
+    edit_page(window.document, window, window.document.current or 0)
+
+
+def _add_link_farm(window: "Window") -> None:
+    document = window.document
+    document.edit(link_farm(document.web, document.current or 0))
 
 
 def _has_hits(window: "Window") -> bool:
@@ -99,6 +122,17 @@ MENUS: dict[str, list[Entry]] = {
             lambda w: w.document.history.redos,
         ),
         None,
+        Command("Draw or type", lambda w: _in_explore(w).edit_button.setChecked(True), "Ctrl+D"),
+        Command("Name and keywords of the page…", _edit_page, "", _has_selection),
+        Command("Add a link farm", _add_link_farm, "", _has_selection),
+        Command(
+            "Delete the selected pages",
+            lambda w: w.explore.tool.remove_selection(),
+            "",
+            _has_selection,
+        ),
+        Command("Notes", lambda w: _in_explore(w).notes.edit()),
+        None,
         Command("Search", lambda w: w.focus_query(), "Ctrl+F"),
         Command("Select nothing", lambda w: w.document.select([]), "Ctrl+Shift+A"),
     ],
@@ -111,7 +145,7 @@ MENUS: dict[str, list[Entry]] = {
             "Teleport to the selected pages",
             lambda w: w.document.teleport_to(w.document.selection),
             "Ctrl+T",
-            lambda w: len(w.document.selection),
+            _has_selection,
         ),
         Command("Teleport to the query’s hits", _teleport_to_hits, "Ctrl+Shift+T", _has_hits),
         Command(
@@ -135,6 +169,7 @@ MENUS: dict[str, list[Entry]] = {
             for number, name in enumerate(WORKSPACES, 1)
         ),
         None,
+        Command("Present", lambda w: w.present(), "F5"),
         Command("Fit the graph", lambda w: w.graph().fit(), "Ctrl+0"),
         Command("Lay out again", lambda w: w.document.lay_out(), "", _has_pages),
         Command(
@@ -148,6 +183,9 @@ MENUS: dict[str, list[Entry]] = {
         None,
         "Theme",
     ],
-    "E&xamples": [],
-    "&Help": [],
+    "E&xamples": [Command("Gallery…", lambda w: Gallery(w.document, w).open(), "Ctrl+G")],
+    "&Help": [
+        Command(topic, lambda w, topic=topic: Help(w, topic).show(), "F1" * (topic == "Guide"))
+        for topic in TOPICS
+    ],
 }

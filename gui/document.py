@@ -20,7 +20,7 @@ from ..engine.rank import RankCurve
 from ..engine.rank.compare import Baseline
 from ..engine.rank.result import Ranking
 from ..engine.rank.rules import DEFAULT_ALPHA, Rules
-from ..engine.text import Match, match
+from ..engine.text import Match, TermOptions, match
 from .history import History
 from .jobs import Jobs
 from .solving import Solving
@@ -37,6 +37,8 @@ class Document(QObject):
     open_requested = Signal(object, str)
     """See `request_open`. The window listens, and guards unsaved work."""
     workspace_requested = Signal(str)
+    input_wanted = Signal()
+    """Views that hold back what is being typed should pass it on now."""
     opened = Signal()
     """Another web was opened, as opposed to this one edited. Follows `web_changed`."""
     web_changed = Signal()
@@ -50,6 +52,7 @@ class Document(QObject):
     curve_changed = Signal()
     positions_changed = Signal()
     query_changed = Signal()
+    terms_changed = Signal()
     hits_changed = Signal()
     queries_changed = Signal()
     selection_changed = Signal()
@@ -76,6 +79,7 @@ class Document(QObject):
         self.curve: RankCurve | None = None
         self.positions: Floats | None = None
         self.query = ""
+        self.terms = TermOptions()
         self.match: Match | None = None
         self.queries: tuple[str, ...] = ()
         self.selection: Ints = no_rows()
@@ -132,13 +136,18 @@ class Document(QObject):
     def busy(self) -> bool:
         return bool(self.jobs.active()) or self.solving.pending
 
+    def edits_pending(self) -> bool:
+        """Whether something that the user has typed or drawn is still on its way into `web`."""
+        self.input_wanted.emit()
+        return bool(self.jobs.active("typing") or self.jobs.active("edit"))
+
     def project(self, path: Path | None = None) -> Project:
         """The state to save. A web without a name takes that of `path`."""
         web = self.web
         if path and web.name == UNTITLED:
             web = web.with_pages(web.pages, path.stem)
         settings = (self.rules, self.alpha, self.solver, self.query, self.queries, self.notes)
-        return Project(web, self.positions, *settings)
+        return Project(web, self.positions, *settings, self.terms)
 
     # The web
 
@@ -152,7 +161,7 @@ class Document(QObject):
         self.jobs.cancel("layout")
         self.rules, self.alpha, self.solver = project.rules, project.alpha, project.solver
         self.query, self.queries, self.notes = project.query, project.queries, project.notes
-        self.baseline, self.notices = None, {}
+        self.terms, self.baseline, self.notices = project.terms, None, {}
         self.path, self.modified = path, modified
         self.revision += 1
         self._opened_at = self.revision
@@ -162,6 +171,7 @@ class Document(QObject):
             self.settings_changed,
             self.parameter_changed,
             self.query_changed,
+            self.terms_changed,
             self.queries_changed,
             self.baseline_changed,
             self.notes_changed,
@@ -313,15 +323,21 @@ class Document(QObject):
             self._search()
             self.query_changed.emit()
 
+    def set_terms(self, terms: TermOptions) -> None:
+        if terms != self.terms:
+            self.terms = terms
+            self._search()
+            self.terms_changed.emit()
+
     def _search(self, keep: bool = False) -> None:
-        web, query = self.web, self.query
+        web, query, terms = self.web, self.query, self.terms
         self.jobs.cancel("search")
         if not query.strip():
             self._set_match(None)
         elif not keep:
             self.jobs.start(
                 "search",
-                lambda progress: match(web, query, progress),
+                lambda progress: match(web, query, progress, terms=terms),
                 self._set_match,
                 stopped=lambda: self._set_match(None),
                 label="Searching",

@@ -65,12 +65,8 @@ class History:
         then: Callable[[], object] | None = None,
     ) -> None:
         document = self._document
-        web, positions, rules, query = (
-            document.web,
-            document.positions,
-            document.rules,
-            document.query,
-        )
+        web, positions, rules = document.web, document.positions, document.rules
+        query, terms = document.query, document.terms
         solve = document.solving.solver("auto") if document.solver == "auto" else None
 
         def work(progress: Progress) -> tuple[Edited, Frame | None, Match | None]:
@@ -80,13 +76,18 @@ class History:
                 return edited, None, None
             can_solve = solve is not None and (new.find(rules.teleport_to) >= 0).all()
             frame = solve(new, progress) if solve and can_solve else None
-            return edited, frame, match(new, query, progress) if query.strip() else None
+            return (
+                edited,
+                frame,
+                match(new, query, progress, terms=terms) if query.strip() else None,
+            )
 
         def done(result: tuple[Edited, Frame | None, Match | None]) -> None:
             edited, frame, found = result
             record(edited.inverse)
             document.notify("edit", None)
-            document.adopt_edit(edited, frame, found if query == document.query else None)
+            same_search = (query, terms) == (document.query, document.terms)
+            document.adopt_edit(edited, frame, found if same_search else None)
             if then:
                 then()
             self._next()

@@ -14,6 +14,7 @@ from .notices import NoticeBoard
 from .opening.opener import Opener
 from .opening.recovery import Recovery
 from .opening.saver import Saver
+from .present import Presentation
 from .settings import settings
 from .status import StatusLine
 from .strip import Strip
@@ -31,12 +32,14 @@ class Window(QMainWindow):
         self.opener = Opener(document, self.saver, self)
         self.recovery = Recovery(document, self.saver, self)
         self.menus = Menus(self)
+        self.presentation: Presentation | None = None
         self._may_close = False
 
         export = button("Export", tip="Save the ranking, the hits, the web or its picture.")
         export.setMenu(self.menus.menus["Export"])
         opening = button("Open…", self.opener.ask, "Open your files. You can also drop them here.")
-        self.top_bar = TopBar(document, opening, export)
+        present = button("Present", self.present, "Full screen, in large type, for a projector.")
+        self.top_bar = TopBar(document, opening, export, present)
         self.strip = Strip(document)
         self.workspaces = WorkspaceStack(document)
         self.status = StatusLine(document)
@@ -81,6 +84,15 @@ class Window(QMainWindow):
         edit.setFocus()
         edit.selectAll()
 
+    def present(self) -> None:
+        if self.presentation is None:
+            self.presentation = Presentation(self.document, self)
+            self.presentation.left.connect(self.centralWidget().show)
+        self.centralWidget().hide()  # Views behind the presentation need not keep up.
+        self.presentation.setGeometry(self.screen().geometry())
+        self.presentation.showFullScreen()
+        self.presentation.activateWindow()
+
     def _show_title(self) -> None:
         document = self.document
         name = document.path.name if document.path else document.web.name
@@ -96,7 +108,7 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent, /) -> None:
         document = self.document
-        if any(job.writes or job.kind == "edit" for job in document.jobs.active()):
+        if document.edits_pending() or any(job.writes for job in document.jobs.active()):
             event.ignore()
             QTimer.singleShot(50, self, self.close)
         elif document.modified and not self._may_close:
@@ -104,6 +116,8 @@ class Window(QMainWindow):
             self.saver.guard(self.close_without_asking)
         else:
             settings().setValue("geometry", self.saveGeometry())
+            if self.presentation:
+                self.presentation.close()
             self.hide()
             document.jobs.close()
             self.recovery.close()

@@ -20,6 +20,7 @@ from ..memory import require_memory
 from ..network import Network
 from ..progress import Progress, quiet
 from ..rank.rules import DEFAULT_ALPHA, Rules
+from ..text.options import TermOptions, built_in_stop_words
 from .atomic import replacing
 
 SUFFIX = ".eigensurf"
@@ -38,6 +39,8 @@ class Project:
     queries: tuple[str, ...] = ()
     """The queries that the user has kept."""
     notes: str = ""
+    terms: TermOptions = field(default_factory=TermOptions)
+    """Which words count as terms. The hits of a query depend on it."""
 
 
 def write_project(project: Project, path: str | PathLike[str], progress: Progress = quiet) -> None:
@@ -47,6 +50,8 @@ def write_project(project: Project, path: str | PathLike[str], progress: Progres
         "format": _FORMAT,
         "version": FORMAT_VERSION,
         "name": web.name,
+        "positions": project.positions is not None,
+        "terms": _terms_as_json(project.terms),
         "rules": asdict(project.rules),
         **{key: getattr(project, key) for key in ("alpha", "solver", "query", "queries", "notes")},
     }
@@ -66,6 +71,16 @@ def write_project(project: Project, path: str | PathLike[str], progress: Progres
             archive.writestr(f"{name}.parquet", buffer.getvalue())
 
 
+def _terms_as_json(terms: TermOptions) -> dict[str, Any]:
+    own_list = terms.stop_words != built_in_stop_words()
+    return asdict(terms) | {"stop_words": sorted(terms.stop_words) if own_list else None}
+
+
+def _terms_from_json(given: dict[str, Any]) -> TermOptions:
+    words = built_in_stop_words() if given["stop_words"] is None else given["stop_words"]
+    return TermOptions(given["min_length"], frozenset(words), bool(given["stem"]))
+
+
 def read_project(path: str | PathLike[str], progress: Progress = quiet) -> Project:
     try:
         with zipfile.ZipFile(path) as archive:
@@ -80,7 +95,7 @@ def read_project(path: str | PathLike[str], progress: Progress = quiet) -> Proje
             tables = {}
             for done, name in enumerate(("pages", "links", "positions")):
                 progress(done / 3, "Reading")
-                if f"{name}.parquet" in archive.namelist():
+                if name != "positions" or settings["positions"]:
                     tables[name] = _table(archive.read(f"{name}.parquet"))
         return _assemble(settings, tables)
     except EigensurfError as refusal:
@@ -138,5 +153,5 @@ def _assemble(settings: dict[str, Any], tables: dict[str, pl.DataFrame]) -> Proj
     web = Network(pages, ends[0], ends[1], weights, name)
     rules = Rules(**settings["rules"] | {"teleport_to": tuple(settings["rules"]["teleport_to"])})
     _require((web.find(rules.teleport_to) >= 0).all())
-    queries = tuple(settings["queries"])
-    return Project(web, positions, rules, settings["alpha"], solver, query, queries, notes)
+    queries, terms = tuple(settings["queries"]), _terms_from_json(settings["terms"])
+    return Project(web, positions, rules, settings["alpha"], solver, query, queries, notes, terms)

@@ -78,6 +78,8 @@ class RankingModel(QAbstractTableModel):
             return None
         if role == Role.TextAlignmentRole:
             return LEFT if section in (RANK, PAGE, SCORE) else RIGHT
+        if role == Role.InitialSortOrderRole and section > PAGE:
+            return Qt.SortOrder.DescendingOrder.value
         if role in (Role.DisplayRole, Role.ToolTipRole):
             name, tip = list(COLUMNS.values())[section]
             return name if role == Role.DisplayRole else tooltip(tip)

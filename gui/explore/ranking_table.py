@@ -135,7 +135,7 @@ class RankingTable(PageTable):
 
     def _number_width(self, shown: Listing) -> float:
         widest = "0.00000" if shown.web.size < 16 else "0.000e-00"
-        return self._metrics[0].horizontalAdvance(widest) + 2 * _PAD
+        return self._metrics[0].horizontalAdvance(widest) + 3 * _PAD
 
     def paintEvent(self, event: QPaintEvent, /) -> None:
         shown = self.lines.listing

@@ -1,20 +1,30 @@
 """Explore: the graph with its tools, the plots below it, and the ranked table beside them."""
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QButtonGroup, QWidget
 
 from ..canvas.view import GraphView
 from ..document import Document
-from ..widgets.basics import button, card, column, row, split
+from ..editing.tool import EditTool
+from ..editing.typing_pane import TypingPane
+from ..widgets.basics import GAP, ElidedLabel, box, button, card, column, row, split, tooltip
 from ..widgets.query_box import QueryBox
 from .comparing import Comparing
+from .notes import Notes
 from .ranking_table import RankingTable
 from .why import Why
+
+_DRAWING = "Click to add a page · drag from a page to link it · double-click to change"
+_DRAWING_TIP = f"{_DRAWING}. Delete removes what is selected. Ctrl-drag moves a page."
 
 
 class ExploreWorkspace(QWidget):
     def __init__(self, document: Document, parent: QWidget | None = None) -> None:
         super().__init__(parent)
+        self._document = document
         self.graph = GraphView(document)
+        self.tool = EditTool(document, self.graph)
+        self.typing = TypingPane(document)
+        self.notes = Notes(document)
         self.query = QueryBox(document)
         self.query.edit.setObjectName("query-box")
         self.table = RankingTable(document)
@@ -22,9 +32,45 @@ class ExploreWorkspace(QWidget):
         self.comparing = Comparing(document)
         self.why = Why(document)
 
-        tools = row(button("Fit", self.graph.fit, "Bring the whole web into view."), None)
+        self.select_button = button(
+            "Select", tip="Pan, zoom, select and move pages.", checkable=True
+        )
+        self.edit_button = button(
+            "Edit", tip="Draw or type pages, links and keywords.", checkable=True
+        )
+        modes = QButtonGroup(self)
+        for mode in (self.select_button, self.edit_button):
+            modes.addButton(mode)
+        self.select_button.setChecked(True)
+        self.edit_button.toggled.connect(self._show_mode)
+        self._hint = ElidedLabel(_DRAWING, "caption")
+        self._hint.setToolTip(tooltip(_DRAWING_TIP))
+        fit = button("Fit", self.graph.fit, "Bring the whole web into view.")
+        tools = row(self.select_button, self.edit_button, fit, self._hint, None, spacing=6)
         self.graph.setLayout(column(tools, None, margin=8))
-        left = card(self.graph, margin=3)
+
+        self._typing_card = card(self.typing, margin=10)
+        self._typing_card.setMinimumWidth(210)
+        self.canvases = split((card(self.graph, margin=3), 1), vertical=True)
+        middle = box(column(self.notes, (self.canvases, 1), spacing=GAP))
         right = card(self.query, self.comparing, (self.table, 1), self.why, spacing=2)
         right.setMinimumWidth(360)
-        self.setLayout(column(split((left, 69), (right, 31))))
+        self._columns = split((self._typing_card, 21), (middle, 69), (right, 31))
+        self.setLayout(column(self._columns))
+        self._show_mode(False)
+        document.opened.connect(self._opened)
+
+    def _opened(self) -> None:
+        (self.select_button if self._document.web.size else self.edit_button).setChecked(True)
+
+    def _show_mode(self, editing: bool) -> None:
+        self.tool.drawing = editing
+        self._hint.setVisible(editing)
+        self._typing_card.setVisible(editing)
+        self.graph.empty_text = (
+            "Click here to add the first page, or type the links on the left."
+            if editing
+            else "Open a web, drop its files here, or choose one from Examples."
+        )
+        if editing and not self._document.web.size:
+            self.typing.links.setFocus()

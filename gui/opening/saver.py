@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from ...engine.files.project import SUFFIX, write_project
@@ -43,6 +44,9 @@ class Saver:
 
     def save_to(self, path: Path, then: Callable[[], object] | None = None) -> None:
         document = self._document
+        if document.edits_pending():
+            QTimer.singleShot(20, document, lambda: self.save_to(path, then))
+            return
         project, revision = document.project(path), document.revision
 
         def done(_: None) -> None:

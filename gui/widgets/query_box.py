@@ -75,9 +75,7 @@ class QueryBox(QWidget):
         else:
             number = np.count_nonzero(hits)
             verb = "matches" if number == 1 else "match"
-            self.summary.setText(
-                f"{number:,} of {pages} {verb} {found.understood[:200]}, ordered by {self.order}"
-            )
+            self.summary.setText(f"{number:,} of {pages} {verb}: {found.understood[:200]}")
         hint = escape(found.hint or "") if found else ""
         if found and found.suggestions:
             offers = (f'<a href="{k}">{escape(q)}</a>' for k, q in enumerate(found.suggestions))

@@ -117,11 +117,11 @@ class NumberBox(QDoubleSpinBox):
         return f"{value:.3f}" if plain else f"{value:.10g}"
 
     def valueFromText(self, text: str, /) -> float:
-        number = _number(text)
+        number = typed_number(text)
         return self.value() if number is None else number
 
     def validate(self, text: str, position: int, /) -> tuple[QValidator.State, str, int]:
-        number = _number(text)
+        number = typed_number(text)
         fits = number is not None and self.minimum() <= number <= self.maximum()
         return (
             QValidator.State.Acceptable if fits else QValidator.State.Intermediate,
@@ -133,7 +133,7 @@ class NumberBox(QDoubleSpinBox):
         return text
 
 
-def _number(text: str) -> float | None:
+def typed_number(text: str) -> float | None:
     above, _, below = text.replace(",", ".").replace("%", "/100").partition("/")
     try:
         return float(above) / float(below or 1)

@@ -87,9 +87,8 @@ def provide_qt_libraries() -> None:
         if shutil.which(installer.split()[0]):
             packages = sorted({QT_LIBRARIES[library][column] for library in missing})
             if os.geteuid():
-                say(
-                    f"The window needs system libraries. Install them with:\n\n  sudo {installer} {' '.join(packages)}\n"
-                )
+                say("The window needs system libraries. Install them with:")
+                say(f"  sudo {installer} {' '.join(packages)}")
                 sys.exit(2)
             if installer.startswith("apt"):
                 must("apt-get", "update", "-qq")

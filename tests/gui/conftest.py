@@ -4,6 +4,7 @@ import gc
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QSettings
+from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from eigensurf.gui.app import application
 from eigensurf.gui.theme import theme
@@ -63,3 +64,43 @@ def show(document, settle):
         settle()
 
     return open_web
+
+
+@pytest.fixture
+def lines(window):
+    """The ranked table's texts, one list for each line."""
+
+    def read():
+        model = window.explore.table.model()
+        columns = range(model.columnCount())
+        return [[model.index(r, c).data() for c in columns] for r in range(model.rowCount())]
+
+    return read
+
+
+@pytest.fixture
+def answer(qtbot, window):
+    """Press a button of the message box that is showing, and return the box's text."""
+
+    def boxes():
+        return [box for box in window.findChildren(QMessageBox) if box.isVisible()]
+
+    def press(text):
+        qtbot.waitUntil(lambda: bool(boxes()))
+        (box,) = boxes()
+        said = box.text()
+        next(button for button in box.buttons() if button.text() == text).click()
+        return said
+
+    return press
+
+
+@pytest.fixture
+def save_to(monkeypatch):
+    """Make the next save dialog choose this path."""
+
+    def choose(path):
+        monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
+        return path
+
+    return choose

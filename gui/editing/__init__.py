@@ -1,0 +1,1 @@
+"""Editing a web: on the canvas, and as text beside it."""

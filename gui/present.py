@@ -1,0 +1,99 @@
+"""Present: the graph, the slider and the top of the table, full screen and all by keyboard."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QMainWindow, QWidget
+
+from .canvas.view import GraphView
+from .document import Document
+from .explore.comparing import pin
+from .explore.ranking_table import RankingTable
+from .notices import NoticeBoard
+from .strip import Strip
+from .theme import font
+from .widgets.basics import GAP, ElidedLabel, box, button, card, column, row
+from .widgets.slider import STEPS
+
+
+class Presentation(QMainWindow):
+    left = Signal()
+
+    def __init__(self, document: Document, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._document = document
+        self.setWindowTitle("Eigensurf")
+        self.strip = Strip(document, presenting=True)
+        self.graph = GraphView(document)
+        self.graph.large_type = True
+        self.table = RankingTable(document, type_size=24)
+        self.table.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.rules = ElidedLabel(role="muted")
+        self.rules.setFont(font(15))
+        self.conceal = button("", self._toggle_scores, "Let the class predict first.", role="link")
+        self.pin = button("", self._toggle_pin, role="link")
+        keys = ElidedLabel("← → move the slider    ↑ ↓ choose a page", "muted")
+        foot = row(
+            (self.rules, 1),
+            keys,
+            self.conceal,
+            self.pin,
+            button("Leave (Esc)", self.close, role="link"),
+        )
+        body = box(row((card(self.graph, margin=3), 68), (card(self.table), 32), spacing=GAP))
+        self.setCentralWidget(box(column(self.strip, (body, 1), foot, spacing=GAP, margin=GAP)))
+        NoticeBoard(document, body)
+
+        slider = self.strip.slider
+        actions: dict[str, Callable[[], object]] = {
+            "Left; PgUp": lambda: slider.setValue(slider.value() - 50),
+            "Right; PgDown": lambda: slider.setValue(slider.value() + 50),
+            "Shift+Left": lambda: slider.setValue(slider.value() - 5),
+            "Shift+Right": lambda: slider.setValue(slider.value() + 5),
+            "Home; 0": lambda: slider.setValue(0),
+            "End; 1": lambda: slider.setValue(STEPS),
+            "Up": lambda: self._choose(-1),
+            "Down": lambda: self._choose(1),
+            "H; Space; B": self._toggle_scores,
+            "P": self._toggle_pin,
+            "F": self.graph.fit,
+            "Esc; F5": self.close,
+        }
+        for names, action in actions.items():
+            shortcut = QShortcut(self)
+            shortcut.setKeys(QKeySequence.listFromString(names))
+            shortcut.activated.connect(action)
+        for signal in (document.look_changed, document.baseline_changed, document.settings_changed):
+            signal.connect(self._show_state)
+        self._show_state()
+        slider.setFocus()
+
+    def _show_state(self) -> None:
+        document = self._document
+        for control, text in (
+            (self.conceal, "Reveal scores (H)" if document.scores_hidden else "Hide scores (H)"),
+            (self.pin, "Unpin (P)" if document.baseline else "Pin (P)"),
+        ):
+            control.setText(text)
+            control.setAccessibleName(text)
+        self.rules.setText(" · ".join(document.rules.describe()))
+
+    def _toggle_scores(self) -> None:
+        self._document.hide_scores(not self._document.scores_hidden)
+
+    def _toggle_pin(self) -> None:
+        if self._document.baseline:
+            self._document.set_baseline(None)
+        else:
+            pin(self._document)
+
+    def _choose(self, step: int) -> None:
+        rows = self.table.page_rows()
+        if rows is not None:
+            line = step + next(iter(self.table.selected_lines().tolist()), -1)
+            self._document.select(rows[line : line + 1] if line >= 0 else [])
+
+    def closeEvent(self, event: QCloseEvent, /) -> None:
+        self._document.hide_scores(False)
+        self.left.emit()
