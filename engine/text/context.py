@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from ..network import Network
+from .columns import group_columns
 from .index import index_of
 from .tree import Term
 from .words import WORD, keyword_forms, split, stems
@@ -34,10 +35,23 @@ def excerpts(
     )
     found = _windows(bodies, terms, stem, length)
     bare = [k for k, excerpt in enumerate(found) if not any(marked for _, marked in excerpt)]
-    if index.running and bare:
+    if index.running and terms and bare:
         for k, excerpt in zip(bare, _windows(whole.gather(bare), terms, stem, length), strict=True):
-            found[k] = excerpt
+            if any(marked for _, marked in excerpt):
+                found[k] = excerpt
     return found
+
+
+def page_text(web: Network, row: int) -> tuple[list[str], str]:
+    """A page to be read: its further columns as `name: value`, and its text and keywords."""
+    page = web.pages.row(row, named=True)
+    facts = [
+        (name, page[name]) for name in group_columns(web.pages) if page[name] not in (None, "")
+    ]
+    keywords = ", ".join(filter(None, page.get("keywords") or ()))
+    parts = [str(page.get("text") or "")[:_READ], keywords and f"Keywords: {keywords}"]
+    text = "\n\n".join(filter(None, parts)) or web.label(row)[:_READ]
+    return [f"{name}: {str(value)[:100]}" for name, value in facts], text
 
 
 def _keywords(keywords: list[str], wanted: set[str]) -> Excerpt:

@@ -41,6 +41,10 @@ class Evaluation:
         """Queries × `MEASURES` for one of the blends."""
         return self.values[:, np.abs(self.blends - blend).argmin()]
 
+    def best_blend(self) -> float:
+        """The blend with the highest mean nDCG; of equals, that with the least PageRank."""
+        return float(self.blends[self.values[:, :, 2].mean(axis=0).argmax()])
+
     def mean(self, blend: float = 0) -> dict[str, float]:
         return dict(zip(MEASURES, self.of(blend).mean(axis=0).tolist(), strict=True))
 

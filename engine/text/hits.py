@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+import polars as pl
 
 from ..arrays import Floats, Ints
 from ..network import Network
@@ -28,6 +29,16 @@ class Hits:
     rows: Ints
     scores: Floats
     ranks: Ints
+
+    @classmethod
+    def unordered(cls, web: Network, top: int | None = None) -> "Hits":
+        """The pages as they stand in the web, without scores."""
+        rows = np.arange(web.size)[:top]
+        return cls(web, rows, np.zeros(len(rows)), rows + 1)
+
+    def table(self) -> pl.DataFrame:
+        ids, titles = self.web.pages["id"].gather(self.rows), self.web.labels.gather(self.rows)
+        return pl.DataFrame({"rank": self.ranks, "id": ids, "title": titles, "score": self.scores})
 
     @cached_property
     def ids(self) -> list[str]:

@@ -120,6 +120,14 @@ def has_column(web: Network, name: str) -> bool:
     return web.pages.schema.get(name) == pl.String and bool((web.pages[name] != "").any())
 
 
+def has_words(web: Network) -> bool:
+    """Whether there is more to index than the numbers or letters that name the pages."""
+    pages = web.pages
+    if "keywords" in pages.columns and pages["keywords"].list.len().sum():
+        return True
+    return has_column(web, "text") or bool(web.labels.str.contains(r"\p{L}{2}").any())
+
+
 def _page_texts(web: Network, running: bool, has_keywords: bool) -> pl.Series:
     if not running and not has_keywords:
         return percent_decoded(web.labels)

@@ -82,6 +82,8 @@ def match(
         reasons = {term.text: options.why_dropped(term.words[0], True) for term in parsed.dropped}
         dropped = listed([f"“{text}” ({reason})" for text, reason in reasons.items()])
         notes.append(f"Dropped {dropped}. Quotes keep a word.")
+    if options.stem and not index.by_keywords:
+        notes.append("Stemming is on: other forms of a word match too.")
     hits = _evaluate(parsed.tree, pages, web.size)
     suggestions = _corrected(query, unknown, index)
     return Match(query, hits, parsed.tree, parsed.fault, tuple(notes), suggestions)

@@ -15,10 +15,15 @@ File = str | PathLike[str]
 
 _MARKER = re.compile(r"(\d+[.)]|[-*•])\s+")
 _NUMBERED = re.compile(r'"?([A-Za-z_-]{0,8}\d[\w-]*)"?(?:\s*[,;:\t]|[.)]?\s)\s*(.+)')
+_HALF = "it has queries or judgements, not both. Choose the other file along with it."
 _HEADINGS = {
     "query", "queries", "topic", "id", "qid", "text", "page", "pages", "doc", "docid", "document",
     "documents", "corpus", "relevant", "relevance", "rel", "score", "grade", "iteration",
 }  # fmt: skip
+
+
+class HalfJudged(FileError):
+    """A file of queries without judgements, or of judgements without queries."""
 
 
 @dataclass(frozen=True)
@@ -151,19 +156,32 @@ def _judgements(path: File, text: str) -> Iterator[tuple[str, str, float]]:
 
 def _read_one_file(path: File) -> list[JudgedQuery]:
     text = read_text(path)
-    if _smart_queries(text):
-        raise FileError(path, "it has only queries. Choose the file of judgements along with it.")
-    grades: dict[str, dict[str, float]] = {}
-    for number, line in _rows(text):
-        query, colon, rest = line.rpartition(": ")
-        if not colon and "\t" not in line:
-            query, colon, rest = line.partition(":")
-        query, *pages = [query, *_cells(rest)] if colon else _cells(line) or [""]
-        if not pages or not (colon or re.search("[\t;,]", line)) or query.isdecimal():
-            cure = "Write “words of the query: id, id”, or choose queries and judgements together."
-            raise FileError(path, f"this is no query with its relevant pages. {cure}", number)
-        pages = [page.strip() for cell in pages for page in cell.split(",") if page.strip()]
-        grades.setdefault(query.strip(), {}).update(dict.fromkeys(pages, 1.0))
-    if not grades:
+    lines = _rows(text)
+    if not lines:
         raise FileError(path, "there are no queries in it.")
+    if _smart_queries(text) or all(
+        _NUMBERED.fullmatch(line) and ":" not in line for _, line in lines
+    ):
+        raise HalfJudged(path, _HALF)
+    grades: dict[str, dict[str, float]] = {}
+    entries = [(number, *_query_and_pages(line)) for number, line in lines]
+    if not any(pages for _, _, pages in entries):
+        raise HalfJudged(path, _HALF)
+    for number, query, pages in entries:
+        if not pages:
+            raise FileError(path, "write “words of the query: id, id”.", number)
+        grades.setdefault(query, {}).update(dict.fromkeys(pages, 1.0))
     return [JudgedQuery(str(k), *entry) for k, entry in enumerate(grades.items(), 1)]
+
+
+def _query_and_pages(line: str) -> tuple[str, list[str]]:
+    colon = re.fullmatch(r"(.*):\s+(.*)", line) or re.fullmatch(r"([^:]*):(?!//)(.*)", line)
+    if colon and "\t" not in colon[1]:
+        query, cells = colon[1], _cells(colon[2])
+    elif re.search("[\t;,]", line):
+        query, *cells = _cells(line) or [""]
+    else:
+        return line, []
+    return query.strip(), [
+        page.strip() for cell in cells for page in cell.split(",") if page.strip()
+    ]

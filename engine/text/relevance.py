@@ -35,6 +35,13 @@ class Relevance:
         words = [f"“{word}” ({reason})" for word, reason in self.dropped.items()]
         return f"Dropped from the relevance: {listed(words)}." if words else None
 
+    @property
+    def formula(self) -> str:
+        """How a score comes about, in a sentence."""
+        if self.space.weighting.scheme == "bm25":
+            return "The sum of the page’s BM25 weights for the query’s terms."
+        return "The cosine q·x / (‖q‖ ‖x‖) between the weights of the query and of the page."
+
     def parts(self, row: int) -> pl.DataFrame:
         """What each query term adds to a page's score: `term`, `tf`, `df`, `weight`, `part`."""
         weights = self.space.by_term[self.terms][:, [row]].toarray().ravel()

@@ -4,12 +4,14 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
 import numpy as np
+import polars as pl
 
-from ..arrays import Floats
+from ..arrays import Bools, Floats, Ints
 from ..errors import EigensurfError
 from ..network import Network
 from ..progress import Progress, part, quiet
 from ..rank import Ranking, pagerank
+from ..wording import score_text
 from .hits import Hits, in_order
 from .matching import Match, match
 from .options import TermOptions, Weighting
@@ -102,12 +104,41 @@ def order_hits(
         listing = rows, ranking.scores[rows], ranking.ranks[rows]
         return SearchResult(web, *listing, found, order, ranking, None)
     fit = relevance(web, found.wanted, terms, weighting, progress)
-    rows = np.flatnonzero(found.hits)
-    scores = fit.scores[rows]
-    if order == "blend":
-        assert ranking is not None
-        scores = np.add(*blend_parts(scores, ranking.scores[rows], blend))
-    return SearchResult(web, *in_order(web, rows, scores, top), found, order, ranking, fit)
+    scores = None if ranking is None else ranking.scores
+    listing = arrange(web, found.hits, order, fit, scores, blend, top)
+    return SearchResult(web, *listing, found, order, ranking, fit)
+
+
+def arrange(
+    web: Network,
+    hits: Bools,
+    order: Order,
+    fit: Relevance | None,
+    pageranks: Floats | None,
+    blend: float,
+    top: int | None,
+) -> tuple[Ints, Floats, Ints]:
+    """`in_order` for the hits, by whichever of `fit` and `pageranks` the order needs."""
+    rows = np.flatnonzero(hits)
+    parts = [fit.scores[rows]] if fit and order != "rank" else []
+    if pageranks is not None and order != "relevance":
+        parts.append(pageranks[rows])
+    scores = np.add(*blend_parts(parts[0], parts[1], blend)) if order == "blend" else parts[0]
+    return in_order(web, rows, scores, top)
+
+
+def blend_account(
+    row: int, hits: Bools, fit: Relevance, pageranks: Floats, blend: float
+) -> tuple[pl.DataFrame, str]:
+    """`Relevance.parts` for a blend, with a line for PageRank, and the sum in numbers."""
+    own = fit.scores[row], pageranks[row]
+    best = fit.scores[hits].max(), pageranks[hits].max()
+    words, links = (side[0] for side in blend_parts(*np.transpose([own, best]), blend))
+    parts = fit.parts(row).with_columns(pl.col("part") * float(words / (own[0] or 1)))
+    last = pl.DataFrame({"term": ["(PageRank)"], "weight": [own[1]], "part": [links]})
+    sides = zip((1 - blend, blend), own, best, strict=True)
+    formula = " + ".join(f"{k:.2f} × {score_text(a)} / {score_text(b)}" for k, a, b in sides if b)
+    return pl.concat([parts, last], how="diagonal"), formula
 
 
 def check_blend(blend: float) -> None:

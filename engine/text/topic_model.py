@@ -16,7 +16,7 @@ from ..wording import count
 from .hits import Hits, in_order
 from .options import TermOptions, Weighting
 from .pca import principal_components
-from .terms import query_terms, term_counts
+from .terms import query_terms, recent, term_counts
 from .tree import Term
 from .weights import idf, weigh
 
@@ -32,7 +32,7 @@ class Topics:
 
     web: Network
     rows: Ints
-    """The n pages that were analysed."""
+    """The n pages that were analysed, in row order."""
     terms: pl.Series
     """The K terms, the most frequent first."""
     matrix: Sparse
@@ -139,6 +139,22 @@ def topics(
     if not 1 <= most_terms <= MOST_TERMS:
         raise EigensurfError(f"Keep 1 to {MOST_TERMS:,} terms, not {most_terms:,}.")
     options, weighting = terms or TermOptions(), weighting or Weighting()
+    settings = (components, most_terms, options, weighting, unit_length)
+    rows = None if rows is None else np.unique(np.asarray(rows, np.int64))
+    key = (*settings, None if rows is None else rows.tobytes())
+    return recent(web, "topics", key, lambda: _analyse(web, rows, *settings, progress))
+
+
+def _analyse(
+    web: Network,
+    rows: Ints | None,
+    components: int,
+    most_terms: int,
+    options: TermOptions,
+    weighting: Weighting,
+    unit_length: bool,
+    progress: Progress,
+) -> Topics:
     postings = term_counts(web, options, part(progress, 0, 0.5))
     progress(0.5, "Choosing the most frequent terms")
     counts = postings.counts if rows is None else postings.counts[:, rows]
@@ -156,6 +172,6 @@ def topics(
     found = principal_components(matrix, components, part(progress, 0.6, 1))
     if not len(found[1]):
         raise EigensurfError("These pages all have the same terms, so there are no topics to find.")
-    rows = np.arange(web.size) if rows is None else np.asarray(rows)
+    rows = np.arange(web.size) if rows is None else rows
     names = postings.spellings.gather(kept)
     return Topics(web, rows, names, matrix, *found, options, weighting, kept)

@@ -89,7 +89,7 @@ def test_one_file(saved, text):
 
 
 def test_faulty_files_name_the_cause(saved):
-    with pytest.raises(FileError, match="judgements along with it"):
+    with pytest.raises(FileError, match="the other file along with it"):
         read_judged(saved(SMART))
     with pytest.raises(FileError, match="line 2"):
         read_judged(saved("oak: 1\nold elm\n"))

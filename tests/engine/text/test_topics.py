@@ -44,7 +44,7 @@ def test_agrees_with_scikit_learn(scheme, dense_up_to, monkeypatch):
     assert result.terms.to_list() == space.terms.gather(kept).to_list()
     assert result.eigenvalues == pytest.approx(oracle.explained_variance_)
     assert result.shares == pytest.approx(oracle.explained_variance_ratio_)
-    assert result.components.T == pytest.approx(oracle.components_, abs=1e-8)
+    assert result.components == pytest.approx(oracle.components_.T, abs=1e-8)
     assert result.coordinates() == pytest.approx(oracle.transform(points), abs=1e-7)
     assert result.needed_for(0.5) == PCA(0.5, svd_solver="full").fit(points).n_components_
     strong = {result.terms[int(k)] for k in np.flatnonzero(abs(oracle.components_[1]) > 0.2)}

@@ -1,0 +1,1 @@
+"""The Text workspace: relevance, related pages, judged queries and topics."""

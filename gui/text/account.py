@@ -1,0 +1,37 @@
+"""How the selected line of a list came by its score: a sentence and a table of parts."""
+
+import polars as pl
+from PySide6.QtWidgets import QWidget
+
+from ..document import Document
+from ..widgets.basics import ElidedLabel, column, label, rule
+from ..widgets.table import DataTable
+from .options import COLUMN_TIPS
+
+HEADINGS = {"term": "Term", "weight": "Weight", "part": "Adds", "x": "x", "y": "y"}
+_TIPS = COLUMN_TIPS | {
+    "x": "The term’s weight on the page that the list is for.",
+    "y": "The term’s weight on the selected page.",
+}
+
+
+def headed(table: pl.DataFrame) -> pl.DataFrame:
+    return table.rename(HEADINGS, strict=False)
+
+
+class Account(QWidget):
+    def __init__(self, document: Document, name: str) -> None:
+        super().__init__()
+        self.heading = ElidedLabel(role="heading")
+        self.text = label(role="caption", wrap=True)
+        self.table = DataTable(document, name)
+        self.table.verticalHeader().setDefaultSectionSize(24)
+        self.table.setFixedHeight(126)
+        self.setLayout(column(rule(), self.heading, self.text, self.table, spacing=4))
+
+    def explain(self, heading: str, text: str, parts: pl.DataFrame | None = None) -> None:
+        self.heading.setText(heading)
+        self.heading.setVisible(bool(heading))
+        self.text.setText(text)
+        self.table.show_frame(pl.DataFrame() if parts is None else headed(parts), tips=_TIPS)
+        self.table.setVisible(parts is not None and not parts.is_empty())

@@ -1,0 +1,60 @@
+"""The selected page: its text, and the terms that it becomes."""
+
+import polars as pl
+from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget
+
+from ...engine.text.context import page_text
+from ...engine.text.weights import vectors
+from ...engine.wording import count
+from ..document import Document
+from ..widgets.basics import ElidedLabel, box, column, described, row
+from ..widgets.panel import Needs, Panel
+from ..widgets.table import DataTable
+from .account import headed
+from .options import COLUMN_TIPS, Options
+
+
+class PagePane(Panel):
+    def __init__(self, document: Document, options: Options) -> None:
+        super().__init__(document)
+        self._options = options
+        self.title = ElidedLabel(role="heading")
+        self.facts = ElidedLabel(role="caption")
+        self.text = described(QPlainTextEdit(readOnly=True), "The page’s text")
+        self.text.setStyleSheet("QPlainTextEdit { border: none; padding: 0; }")
+        self.text.document().setDocumentMargin(0)
+        self.terms = DataTable(document, "Terms of the page")
+        self.terms.verticalHeader().setDefaultSectionSize(24)
+        self.terms.setMinimumWidth(290)
+        reading = column(self.title, self.facts, (self.text, 1), spacing=4)
+        self._stack = QStackedWidget()
+        self._stack.addWidget(Needs(document, "Select a page to see its terms and their weights."))
+        self._stack.addWidget(box(row((box(reading), 3), (self.terms, 2), spacing=16)))
+        self.setLayout(column(self._stack))
+        self.follow(document.selection_changed, options.changed)
+
+    def forget(self) -> None:
+        self._stack.setCurrentIndex(0)
+
+    def refresh(self) -> None:
+        web, page = self.document.web, self.document.current
+        terms, weighting = self.document.terms, self._options.weighting()
+        if page is None:
+            self.cancel()
+            self.forget()
+            return
+
+        def show(found: tuple[tuple[list[str], str], pl.DataFrame]) -> None:
+            (facts, text), table = found
+            self.title.setText(web.label(page)[:400])
+            self.facts.setText(" · ".join([count(table.height, "term"), *facts]))
+            self.text.setPlainText(text)
+            self._stack.setCurrentIndex(1)
+            self.terms.show_frame(headed(table), tips=COLUMN_TIPS)
+
+        self.compute(
+            lambda job: (page_text(web, page), vectors(web, terms, weighting, job).table(page)),
+            show,
+            stopped=self.forget,
+            label="Weighing the terms",
+        )

@@ -1,0 +1,148 @@
+"""Text: four views on one index, under the controls for terms and weights."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+
+from ...engine.arrays import Floats
+from ...engine.errors import EigensurfError
+from ...engine.text.index import has_column, has_words
+from ...engine.text.topic_map import topic_layout
+from ..canvas.view import GraphView
+from ..document import Document
+from ..state import Notice
+from ..widgets.basics import GAP, box, button, card, column, described, row, split, tooltip
+from ..widgets.panel import Needs, Panel
+from .judging import JudgingPanel
+from .options import Options
+from .page import PagePane
+from .related import RelatedPanel
+from .search import SearchPanel
+from .topics import TopicsPanel
+
+VIEWS = {
+    "Search": ("search", "Order a query’s hits by PageRank, by relevance, or by both."),
+    "Related pages": ("related", "The pages whose terms are most like one page’s."),
+    "Judged queries": ("search", "Precision, recall and nDCG: does PageRank help?"),
+    "Topics": ("topics", "Principal components of the terms: latent semantic analysis."),
+}
+_NEEDS = (
+    "This workspace needs pages with words: titles, keywords or text.\n"
+    "Open a web with a file of titles or keywords, a folder of pages or e-mails, or an example."
+)
+_MAP_TIP = "Place each page by two topics, so that pages with like terms lie together."
+_MOST_MAPPED_UNASKED = 5_000
+
+
+class TextWorkspace(Panel):
+    def __init__(self, document: Document, parent: QWidget | None = None) -> None:
+        super().__init__(document, parent)
+        self.options = Options(document)
+        self.graph = GraphView(document)
+        self.page = PagePane(document, self.options)
+        self.search = SearchPanel(document, self.options)
+        self.related = RelatedPanel(document, self.options)
+        self.judging = JudgingPanel(document, self.options)
+        self.topics = TopicsPanel(document, self.options)
+        self.needs = card(Needs(document, _NEEDS, "papers", "mailbox"))
+        self._by_links: Floats | None = None
+        self._fresh = True
+
+        self.tabs = described(QTabBar(expanding=False, usesScrollButtons=False), "View")
+        for name, (_, tip) in VIEWS.items():
+            self.tabs.setTabToolTip(self.tabs.addTab(name), tooltip(tip))
+        self.map = button("Topic map", self._toggle_map, _MAP_TIP, checkable=True)
+        fit = button("Fit", self.graph.fit, "Bring the whole web into view.")
+        self.graph.setLayout(column(row(fit, self.map, None), None, margin=8))
+
+        self._lists = _stack(self.search, self.related)
+        lists = card(self._lists)
+        lists.setMinimumWidth(400)
+        left = split((card(self.graph, margin=3), 66), (card(self.page), 34), vertical=True)
+        self._views = _stack(split((left, 60), (lists, 40)), self.judging, self.topics)
+        bar = row(self.tabs, None, self.options)
+        bar.setAlignment(self.tabs, Qt.AlignmentFlag.AlignVCenter)
+        bar.setContentsMargins(8, 0, 4, 0)
+        whole = box(column(card(bar, margin=7), (self._views, 1), spacing=GAP))
+        self._outer = _stack(whole, self.needs)
+        self.setLayout(column(self._outer))
+
+        self.tabs.currentChanged.connect(self._show_view)
+        self.judging.tried.connect(lambda: self.open_view("Search"))
+        self.topics.controls.map.clicked.connect(self._show_map)
+        document.opened.connect(self._opened)
+
+    def open_view(self, name: str) -> None:
+        self.tabs.setCurrentIndex(list(VIEWS).index(name))
+
+    def refresh(self) -> None:
+        web = self.document.web
+        self.compute(lambda job: has_words(web), self._show_workspace)
+
+    def forget(self) -> None:
+        self._by_links = None
+        self.map.setChecked(False)
+
+    def _opened(self) -> None:
+        self._fresh = True
+
+    def _show_workspace(self, has_text: bool) -> None:
+        web, fresh, self._fresh = self.document.web, self._fresh, False
+        self._outer.setCurrentIndex(0 if has_text else 1)
+        # Messages have no links to be laid out by. A saved project keeps the places it was given.
+        unplaced = fresh and not len(web.sources) and self.document.path is None
+        if unplaced and has_column(web, "text") and 2 < web.size <= _MOST_MAPPED_UNASKED:
+            self._lay_out_by_topics(asked=False)
+
+    def _show_view(self, view: int) -> None:
+        self.options.set_use(list(VIEWS.values())[view][0])
+        self._lists.setCurrentIndex(min(view, 1))
+        self._views.setCurrentIndex(max(view - 1, 0))
+        self.page.invalidate()
+
+    def _show_map(self) -> None:
+        self.open_view("Related pages")
+        self._lay_out_by_topics()
+
+    def _toggle_map(self) -> None:
+        if self.map.isChecked():
+            self._lay_out_by_topics()
+            return
+        self.cancel("map")
+        if self._by_links is None:
+            self.document.lay_out()
+        else:
+            self.document.set_positions(self._by_links)
+        self._by_links = None
+        self.graph.fit()
+
+    def _lay_out_by_topics(self, asked: bool = True) -> None:
+        document, analysis, axes = self.document, self.topics.controls.analysis(), self.topics.axes
+        scores = document.frame and document.frame.scores
+        self.map.setChecked(True)
+
+        def place(positions: Floats) -> None:
+            if self._by_links is None and not document.jobs.active("layout"):
+                self._by_links = document.positions
+            document.set_positions(positions)
+            self.graph.fit()
+
+        def failed(error: EigensurfError) -> None:
+            self.map.setChecked(False)
+            if asked:
+                document.notify("topic map", Notice(str(error), problem=True, seconds=6))
+
+        self.compute(
+            lambda job: topic_layout(analysis(progress=job), axes, scores, job),
+            place,
+            kind="map",
+            failed=failed,
+            stopped=lambda: self.map.setChecked(False),
+            label="Laying out by topics",
+        )
+
+
+def _stack(*widgets: QWidget) -> QStackedWidget:
+    stack = QStackedWidget()
+    for widget in widgets:
+        stack.addWidget(widget)
+    return stack
