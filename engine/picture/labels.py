@@ -2,16 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
 from ..arrays import Bools, Floats
 from .plane import Points
 from .shading import ink_on
-from .shapes import Box, Shape, Text, shortened, text_width
+from .shapes import Box, Curves, Shape, Text, shortened, text_width
 from .subject import Style
 
-_SIDES = np.array([1j, -1j, 1, -1, 1 + 1j, -1 + 1j, 1 - 1j, -1 - 1j])
+# The places that a label may take: eight sides of its disc, at three distances.
+_SIDES = np.tile([1j, -1j, 1, -1, 1 + 1j, -1 + 1j, 1 - 1j, -1 - 1j], 3)
+_WAYS = _SIDES / np.abs(_SIDES)
+_LEADS = np.repeat([0, 22, 48], 8)
+_PREFERENCE = 0.4 * (np.arange(24) % 8) + 0.3 * _LEADS
+_MOST_LEADERS = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,13 +50,23 @@ def label_shapes(
     """At most `most` labels beside discs, above `bottom`, where possible off `avoided` points."""
     shapes: list[Shape] = []
     outside: dict[int, str] = {}
+    # Discs overlap where a few pages hold nearly all the score. Their texts then go beside them.
+    roomy = np.flatnonzero(discs.radii >= 7)
+    radii, gaps = discs.radii[roomy], np.abs(discs.centres[roomy, None] - discs.centres[roomy])
+    overlaid = (gaps < 0.7 * radii[:, None] + radii) & (radii <= 1.001 * radii[:, None])
+    overlaid |= gaps < 0.7 * (radii[:, None] + radii)
+    hidden = set(roomy[overlaid.sum(axis=1) > 1].tolist())
     for k, (centre, radius) in enumerate(
         zip(discs.centres.tolist(), discs.radii.tolist(), strict=True)
     ):
         name, number = shortened(discs.names[k]), discs.numbers[k]
+        if k in hidden:
+            outside[k] = f"{name} · {number}" if number else name
+            continue
         texts, left_over = _inside(name, number, centre, radius, discs.fills[k], style.type_scale)
         shapes += texts
-        if left_over:
+        # Among many discs, a bare number could be taken for a neighbour's.
+        if left_over and (left_over == name or len(discs.names) <= 30):
             outside[k] = left_over
     if outside and most:
         shapes += _beside(discs, outside, style, most, bottom, avoided)
@@ -81,41 +97,54 @@ def _inside(
 def _beside(
     discs: Labelled, texts: dict[int, str], style: Style, most: int, bottom: float, avoided: Points
 ) -> list[Shape]:
-    """Greedily, each label takes the best of eight places that is still free."""
+    """Greedily, each label takes the best place that is still free: by its disc, or on a leader."""
+    texts = dict(islice(texts.items(), 3 * most))
     which = np.array(list(texts))
-    size = round((13 if np.median(discs.radii) > 10 else 12) * style.type_scale)
+    size = round((13 if discs.radii.mean() > 10 else 12) * style.type_scale)
     half_width = np.array([text_width(text) * size / 2 + 3 for text in texts.values()])[:, None]
     half_height = 0.5 * size + 2
-    places = discs.centres[which, None] + (discs.reach[which, None] + 2) * _SIDES / np.abs(_SIDES)
-    x, y = places.real + _SIDES.real * half_width, places.imag + _SIDES.imag * half_height
+    rims = discs.centres[which, None] + discs.reach[which, None] * _WAYS
+    anchors = rims + (2 + _LEADS * style.type_scale) * _WAYS
+    x = anchors.real + _SIDES.real * (half_width - 3 * np.abs(_SIDES.imag))
+    y = anchors.imag + _SIDES.imag * half_height
 
-    def distances(points: Points) -> Floats:
-        """From each of the (labels, 8) boxes to each point."""
+    def near(points: Points, distances: Floats | float) -> Bools:
+        """Whether each of the (labels, places) boxes comes within a distance of each point."""
         across = np.abs(x.astype(np.float32)[..., None] - points.real.astype(np.float32))
         down = np.abs(y.astype(np.float32)[..., None] - points.imag.astype(np.float32))
         across = np.maximum(across - half_width.astype(np.float32)[..., None], 0)
-        return np.sqrt(across**2 + np.maximum(down - half_height, 0) ** 2)
+        return across**2 + np.maximum(down - half_height, 0) ** 2 < np.float32(distances) ** 2
 
-    solid = discs.radii > 3.5
-    covered = (distances(discs.centres[solid]) < discs.radii[solid].astype(np.float32)).sum(axis=2)
-    cost = 0.1 * np.arange(len(_SIDES)) + 100.0 * covered
-    cost[~discs.urgent[which, None] & (covered > 0)] = np.inf
-    if 0 < len(avoided) * len(which) < 100_000:
-        cost += np.minimum((distances(avoided) < 2).sum(axis=2), 50)
+    covers = near(discs.centres, discs.radii)
+    # A label may lie over discs that are small, and small beside its own; over no other.
+    solid = discs.radii > np.minimum(0.7 * discs.radii[which, None, None], 7)
+    blocked = (covers & solid).any(axis=2)
+    cost = _PREFERENCE + 3.0 * np.count_nonzero(covers, axis=2) + 100 * blocked
+    cost[blocked & ~discs.urgent[which, None]] = np.inf
+    cost[_MOST_LEADERS:, _LEADS > 0] = np.inf
+    if 0 < len(avoided) * len(which) < 30_000:
+        cost += np.minimum(near(avoided, 2).sum(axis=2), 6)
     cost[(x < half_width) | (x > style.width - half_width)] = np.inf
     cost[(y < half_height + 0.9 * style.top_margin) | (y > bottom - half_height)] = np.inf
 
     shapes: list[Shape] = []
+    leaders = []
     for k, (disc, text) in enumerate(texts.items()):
-        side = cost[k].argmin()
-        if cost[k, side] == np.inf:
+        place = cost[k].argmin()
+        if cost[k, place] == np.inf:
             continue
-        middle, half = complex(x[k, side], y[k, side]), complex(half_width[k, 0], half_height)
-        clash = np.abs(x - middle.real) < half_width + half.real + 2
+        middle, half = complex(x[k, place], y[k, place]), complex(half_width[k, 0], half_height)
+        clash = np.abs(x - middle.real) < half_width + (half.real + 2)
         cost[clash & (np.abs(y - middle.imag) < 2 * half_height + 2)] = np.inf
-        bold = bool(discs.urgent[disc])
-        shapes.append(Box(middle - half, 2 * half, style.palette.card, 0.82, 4))
-        shapes.append(Text(text, middle, size, style.palette.text, bold))
+        # Nor may a later label hide the disc that this one names.
+        centre = discs.centres[disc]
+        cost[(np.abs(x - centre.real) < half_width) & (np.abs(y - centre.imag) < size)] = np.inf
+        if _LEADS[place]:
+            leaders.append(np.linspace(rims[k, place], anchors[k, place], 4))
+        shapes.append(Box(middle - half, 2 * half, style.palette.card, 0.85, 4))
+        shapes.append(Text(text, middle, size, style.palette.text, bool(discs.urgent[disc])))
         if len(shapes) >= 2 * most:
             break
+    if leaders:
+        shapes.insert(0, Curves(np.array(leaders), [False] * len(leaders), 1.0, style.palette.text))
     return shapes

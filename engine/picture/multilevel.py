@@ -20,11 +20,14 @@ from .field import Field
 from .plane import ASPECT, Points, aspect_of, lying_flat
 from .spacing import parted
 
-_GRAVITY = 0.2
+_GRAVITY = 0.1
 """The share of the picture that pages would fill if they had no links."""
+_PAGE_AREA = 11.5
+"""The room that an average page gets in a cluster. Its disc has an area of π."""
 _COARSEST = 60
 _SHOW_EVERY = 0.4
-_SOFT = 10.0
+_NEAR = 55.0
+"""Neighbours within this distance count alike."""
 
 
 def lay_out_large(
@@ -40,7 +43,7 @@ def lay_out_large(
     def tick() -> None:
         progress(done, "Laying out")
 
-    levels = [finest_level(web, rows, 7 + 4.5 * radii**2, tick)]
+    levels = [finest_level(web, rows, _PAGE_AREA * (0.7 + 0.3 * radii**2), tick)]
     groups: list[Ints] = []
     while levels[-1].size > _COARSEST:
         done = 0.3 * (1 - 0.5 ** (len(groups) + 1))
@@ -53,24 +56,28 @@ def lay_out_large(
     random = np.random.default_rng(0)
     points = _scattered(random, np.full(levels[-1].size, levels[-1].areas.sum() / _GRAVITY))
     work = sum(_steps(level) * _cost(level) for level in levels)
+    volume_to_an_area = levels[0].volumes.sum() / levels[0].areas.sum()
     next_show = monotonic()
     while levels:
         level = levels.pop()
         field = Field(int(np.clip(4 * level.size, 3000, 300_000)))
         velocity = np.zeros_like(points)
+        # Much linked nodes yield less to the push, so cores form and leaves go outside.
+        mass = level.areas if levels else _PAGE_AREA
+        stiffness = np.maximum(level.volumes / mass / volume_to_an_area, 0.1) ** 0.8
         steps = _steps(level)
         for step in range(steps):
-            _advance(level, field, points, velocity, 1 - step / steps, tick)
+            _advance(level, field, points, velocity, stiffness, 1 - step / steps, tick)
             done += 0.6 * _cost(level) / work
             if show and (step == steps - 1 or not levels) and (now := monotonic()) >= next_show:
                 rough = points
                 for finer, group in zip([level, *levels[:0:-1]], groups[::-1], strict=False):
                     rough = _spread(rough, finer, group, np.random.default_rng(1))
-                show(_widened(rough))
+                show(_framed(rough))
                 next_show = monotonic() + max(_SHOW_EVERY, 8 * (monotonic() - now))
         if groups:
             points = _spread(points, level, groups.pop(), random)
-    return parted(_widened(points), radii, int(np.clip(2e6 // len(rows), 6, 30)), tick)
+    return parted(_framed(points), radii, int(np.clip(2e6 // len(rows), 6, 30)), tick)
 
 
 def _cost(level: Level) -> int:
@@ -92,24 +99,45 @@ def _spread(points: Points, level: Level, group: Ints, random: np.random.Generat
     return points[group] + _scattered(random, level.areas[group])
 
 
-def _widened(points: Points) -> Points:
+def _framed(points: Points) -> Points:
+    """The points made wide, with stragglers drawn in, and as close as their discs allow."""
     flat = lying_flat(points.astype(complex))
-    stretch = np.clip(0.9 * ASPECT / aspect_of(flat), 1, 2) ** 0.5
-    return flat.real * stretch + 1j * flat.imag / stretch
+    aspect = aspect_of(flat)
+    round_ = flat.real / aspect + 1j * flat.imag
+    radius = np.abs(round_) + 1e-9
+    stride = len(points) // 50_000 + 1
+    rim = np.quantile(radius[::stride], 0.85)
+    beyond = np.maximum(radius / rim - 1, 0)
+    round_ *= np.minimum(radius, rim * (1 + 0.3 * np.log1p(beyond / 0.3))) / radius
+    wide = np.maximum(aspect, 1.05 * ASPECT)
+    flat = (round_.real * wide + 1j * round_.imag) * np.sqrt(aspect / wide)
+
+    cell = 12
+    column, row = ((part - part.min()) // cell for part in (flat.real, flat.imag))
+    cells = (row * (column.max() + 1) + column).astype(np.int64)
+    others = np.bincount(cells)[cells[::stride]] - 1
+    fill = np.quantile(others, 0.7) * _PAGE_AREA / cell**2
+    return flat * np.sqrt(np.clip(fill / 0.9, 0.25, 1.5))
 
 
 def _advance(
-    level: Level, field: Field, points: Points, velocity: Points, heat: float, tick: Tick
+    level: Level,
+    field: Field,
+    points: Points,
+    velocity: Points,
+    stiffness: Floats,
+    heat: float,
+    tick: Tick,
 ) -> None:
     """One step of all nodes, in place. `heat` falls from 1 to 0 over a level's steps."""
-    force = field.at(points, level.areas)
+    push, pull = field.at(points, level.areas), np.zeros_like(points)
     graph = (level.starts, level.neighbours, level.weights, level.volumes)
     for low, high in runs(level.starts, tick):
         threads = THREADS if level.starts[high] - level.starts[low] > 200_000 else 1
         cuts = np.linspace(low, high, threads + 1).astype(int).tolist()
-        in_threads(lambda ends: _attract(*graph, points, force, *ends), pairwise(cuts))
+        in_threads(lambda ends: _attract(*graph, points, pull, *ends), pairwise(cuts))
     longest = (0.01 + 0.15 * heat) * np.sqrt(level.areas.sum())
-    _move(points, velocity, force, 0.15 + 0.45 * heat, longest)
+    _move(points, velocity, push, pull, stiffness, 0.15 + 0.45 * heat, longest)
 
 
 @fast_kernel
@@ -119,31 +147,42 @@ def _attract(
     weights: Floats,
     volumes: Floats,
     points: Points,
-    force: Points,
+    pull: Points,
     low: int,
     high: int,
 ) -> None:
-    """Add the way to the neighbours' mean, weighted by 1 / distance (a step to their median)."""
+    """The way to the neighbours' mean, weighted by 1 / distance: a step towards their median."""
     for i in range(low, high):
         across = down = total = outer = np.float32(0)
         for k in range(starts[i], starts[i + 1]):
             way = points[neighbours[k]] - points[i]
-            weight = weights[k] / np.sqrt(way.real**2 + way.imag**2 + np.float32(_SOFT**2))
+            weight = weights[k] / np.sqrt(way.real**2 + way.imag**2 + np.float32(_NEAR**2))
             across += weight * way.real
             down += weight * way.imag
             total += weight
             outer += weights[k]
         if total > 0:
             # A group whose links mostly stay inside it is held more loosely.
-            force[i] += complex(across, down) * (outer / volumes[i] / total)
+            hold = np.sqrt(np.sqrt(outer / volumes[i]))
+            pull[i] = complex(across, down) * (hold / total)
 
 
 @fast_kernel
-def _move(points: Points, velocity: Points, force: Points, rate: float, longest: float) -> None:
+def _move(
+    points: Points,
+    velocity: Points,
+    push: Points,
+    pull: Points,
+    stiffness: Floats,
+    rate: float,
+    longest: float,
+) -> None:
+    """Gravity is stronger up and down than across, which makes the picture wide."""
     level_gravity = 2 * _GRAVITY / (1 + ASPECT)
     for i in range(len(points)):
         gravity = level_gravity * complex(points[i].real, ASPECT * points[i].imag)
-        step = 0.5 * velocity[i] + rate * (force[i] - gravity)
+        force = (stiffness[i] * pull[i] + push[i] - gravity) * (1 / max(stiffness[i], 1))
+        step = 0.5 * velocity[i] + rate * force
         length = np.sqrt(step.real**2 + step.imag**2)
         velocity[i] = step * (longest / length) if length > longest else step
         points[i] += velocity[i]

@@ -60,11 +60,11 @@ def link_density(
     return first
 
 
-def tint(pixels: Ints, density: Floats, colour: str, opacity: float, faintest: float) -> None:
-    """Lay `colour` over the pixels, the more opaque the denser. A lone line gets `faintest`."""
+def tint(pixels: Ints, density: Floats, colour: str, opacity: float) -> None:
+    """Lay `colour` over the pixels, the more opaque the denser."""
     sample = density[::3, ::3]
     typical = float(sample.sum()) / max(np.count_nonzero(sample), 1)
-    half = max(1.2 * typical, 0.5 * (opacity / faintest - 1))
+    half = max(1.3 * typical, 0.02)
     _tint(pixels.reshape(-1), density.reshape(-1), pixel(colour), opacity, half)
 
 
@@ -187,7 +187,7 @@ def _draw_discs(
                             cover = np.pi * radius**2 * (1 - abs(x - c)) * (1 - abs(y - r))
                             pixels[r, c] = _blend(pixels[r, c], fill, opacity * min(cover, 1.0))
                 continue
-            outlined = marks[i] & DANGLING and radius > 2.5 * ratio
+            outlined = marks[i] & DANGLING and radius > 3.5 * ratio
             outer = radius + 2.5 * ratio if ringed else radius
             for r in range(max(int(y - outer + 0.5), 0), min(int(y + outer + 1.5), height)):
                 for c in range(max(int(x - outer + 0.5), 0), min(int(x + outer + 1.5), width)):
@@ -203,5 +203,5 @@ def _draw_discs(
                     elif outlined and beyond > -ratio:
                         turn = np.arctan2(r - y, c - x) + np.pi
                         if (turn * int(1.4 * radius / ratio) / (2 * np.pi)) % 1 < 0.62:
-                            colour = _blend(fill, inks[1], min(beyond + ratio, 1.0))
+                            colour = _blend(fill, inks[1], 0.8 * min(beyond + ratio, 1.0))
                     pixels[r, c] = _blend(pixels[r, c], colour, opacity * cover)

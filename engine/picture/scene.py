@@ -1,6 +1,6 @@
 """A finished picture: its shapes, and what lies where in it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -25,7 +25,6 @@ class Scene:
     style: Style
     camera: Camera
     links: Links
-    shapes: list[Shape]
     legend: Legend
     areas: Floats | None
     """Of all pages, up to a common factor `area_scale`; None where they are equal."""
@@ -33,12 +32,24 @@ class Scene:
     rows: Ints
     centres: Points
     radii: Floats
-    arrows: list[tuple[Arrows, Points]]
+    shapes: list[Shape] = field(default_factory=list)
+    arrows: list[tuple[Arrows, Points]] = field(default_factory=list)
     """The links that are drawn one by one, with their curves."""
 
     def radii_of(self, rows: Ints) -> Floats:
         areas = np.ones(len(rows)) if self.areas is None else self.areas[rows] * self.area_scale
         return self.camera.radii(np.maximum(areas, 0), self.subject.web.size)
+
+    def passed_on(self, arrows: Arrows) -> Floats:
+        """The score that each link carries in a step: its source's × the chance of taking it."""
+        subject = self.subject
+        if subject.scores is None:
+            return np.zeros(len(arrows))
+        follow = subject.alpha
+        if smoothing := subject.rules.smoothing:
+            out_weight = self.links.out_weight[arrows.sources]
+            follow = out_weight / (out_weight + smoothing * subject.web.size)
+        return follow * arrows.shares * subject.scores[arrows.sources]
 
     def page_at(self, point: complex) -> int | None:
         """The row of the page under a screen point, or of a small one near it."""
@@ -73,7 +84,7 @@ class Scene:
         return found
 
     def along_links(self, sources: Ints, targets: Ints, t: Floats | float) -> Points:
-        """Screen points at t, from the source's centre (0) by the drawn link to the target's (1)."""
+        """Screen points at t along the drawn links, from centre (0) to centre (1)."""
         points = as_points(self.subject.positions)
         starts, ends = (self.camera.to_screen(points[rows]) for rows in (sources, targets))
         if not self.arrows:

@@ -17,6 +17,7 @@ def channels(colour: str) -> Floats:
     return np.array(list(bytes.fromhex(colour[1:])), float)
 
 
+@lru_cache(maxsize=2048)
 def mixed(first: str, second: str, share: float) -> str:
     """The colour `share` of the way from `first` to `second`."""
     blend = (1 - share) * channels(first) + share * channels(second)
@@ -25,9 +26,9 @@ def mixed(first: str, second: str, share: float) -> str:
 
 @lru_cache(maxsize=2048)
 def ink_on(fill: str) -> str:
-    """White or near-black, whichever has the greater contrast with `fill`."""
+    """White or near-black. On a middling blue, white reads better than its contrast suggests."""
     luminance = (channels(fill) / 255) ** 2.2 @ [0.2126, 0.7152, 0.0722]
-    return "#ffffff" if luminance < 0.21 else "#10141c"
+    return "#ffffff" if luminance < 0.26 else "#10141c"
 
 
 @lru_cache(maxsize=16)
@@ -99,3 +100,12 @@ def column_areas(column: pl.Series) -> Floats:
     known = np.isfinite(values)
     values = np.where(known, values - values[known].min(initial=0), 0)
     return values / values.mean() if values.any() else np.ones(len(values))
+
+
+def relative_areas(values: Floats | None, scale: float, rows: Ints) -> Floats:
+    """`scale` × the values of these rising rows, or ones where there are no values."""
+    if values is None:
+        return np.ones(len(rows), np.float32)
+    areas = (values if len(rows) == len(values) else values[rows]).astype(np.float32)
+    areas *= np.float32(scale)
+    return np.maximum(areas, 0, out=areas)

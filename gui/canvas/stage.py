@@ -5,8 +5,9 @@ from itertools import count
 from PySide6.QtCore import QEasingCurve, QObject, QVariantAnimation, Signal
 
 from ...engine.picture.camera import Camera
-from ...engine.picture.composer import Composer, is_small
+from ...engine.picture.composer import Composer
 from ...engine.picture.scene import Scene
+from ...engine.picture.sight import is_small
 from ...engine.picture.subject import NO_LINKS, NO_ROWS, Style, Subject
 from ..document import Document
 

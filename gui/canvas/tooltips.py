@@ -5,7 +5,6 @@ from html import escape
 import numpy as np
 
 from ...engine.picture.arrows import arrows_between
-from ...engine.picture.composer import passed_on
 from ...engine.picture.plane import as_points
 from ...engine.picture.scene import Scene
 from ...engine.picture.shapes import shortened
@@ -44,5 +43,5 @@ def link_tooltip(scene: Scene, source: int, target: int) -> str:
     names = [shortened(subject.web.label(row), 40) for row in (source, target)]
     lines = [f"takes {100 * arrow.shares[0]:.3g}% of the clicks on {names[0]}"]
     if subject.scores is not None:
-        lines.append(f"passes on {score_text(float(passed_on(scene, arrow)[0]))}")
+        lines.append(f"passes on {score_text(float(scene.passed_on(arrow)[0]))}")
     return _rich(" → ".join(names), lines)
