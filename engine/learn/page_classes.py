@@ -1,0 +1,263 @@
+"""The Classify lab: both losses on a web's pages, judged on pages that they never saw."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import polars as pl
+
+from ..arrays import Bools, Floats, Ints
+from ..errors import EigensurfError
+from ..network import Network
+from ..progress import Progress, part, quiet
+from ..wording import count
+from .checks import generator, milestones, require_between
+from .classifier import LOSSES, Classifier, classify
+from .features import (
+    NEIGHBOURS,
+    Feature,
+    Table,
+    as_column,
+    as_features,
+    as_labels,
+    feature_table,
+    linked_pages,
+    neighbour_votes,
+    scaling,
+    to_draw,
+)
+
+EASY_POINTS = 1_000
+HELD_OUT = 0.3
+_TRAINING = ("train", "training")
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """A flat view of the features, in which both final decision boundaries are exact lines."""
+
+    origin: Floats
+    axes: Floats
+    """d × 2. The point (u, v) of the plane has the scaled features `origin + axes @ (u, v)`."""
+    names: tuple[str, str]
+
+    def place(self, x: Floats) -> Floats:
+        return (x - self.origin) @ np.linalg.pinv(self.axes).T
+
+    def boundary(self, model: Classifier, low: Floats, high: Floats) -> Floats:
+        """The ends of a piece of the line xᵀw + b = 0 that crosses the box from low to high."""
+        centre, size = (low + high) / 2, high - low
+        normal = model.weights @ self.axes * size
+        length = float(np.linalg.norm(normal))
+        if length < 1e-12:
+            return np.empty((0, 2))
+        score = model.weights @ (self.origin + self.axes @ centre) + model.intercept
+        along = np.array([-normal[1], normal[0]]) / length
+        return centre + size * (np.outer([-3, 3], along) - score * normal / length**2)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PageClasses:
+    """Arrays have a line for each of `rows`, the pages that have every feature."""
+
+    web: Network
+    name: str
+    classes: tuple[str, str]
+    features: tuple[str, ...]
+    rows: Ints
+    x: Floats
+    """The features as the classifiers get them."""
+    y: Floats
+    """±1, or 0 for a page without a label."""
+    training: Bools
+    held_out: Bools
+    easy: Floats | None
+    """The features of the easy points, where they were added."""
+    models: dict[str, Classifier]
+    steps: list[int]
+    errors: dict[str, Floats]
+    """For each loss and each of `steps`: the training error, and the held-out error or NaN."""
+    plane: Plane
+    drawn: Ints
+    points: Floats
+    """Where the lines `drawn` lie in the plane."""
+    notes: tuple[str, ...] = field(default=())
+
+    def accuracy(self, loss: str = "logistic") -> float:
+        """On the held-out pages."""
+        return 1 - float(self.errors[loss][-1, 1])
+
+    def columns(self) -> pl.DataFrame:
+        """For each page of the web: its label, its part, and what the logistic loss makes of it."""
+        scores = self.models["logistic"].scores(self.x)
+        names = pl.Series([self.classes[0], None, self.classes[1]])
+        parts = pl.Series(["unlabelled", "training", "held out"])
+        found = {
+            "label": names[self.y.astype(int) + 1],
+            "part": parts[self.training + 2 * self.held_out],
+            f"predicted {self.name}": names[2 * (scores > 0)],
+            f"chance of {self.classes[1]}": (1 + np.tanh(scores / 2)) / 2,
+        }
+        return for_each_page(self.web, self.rows, pl.DataFrame(found))
+
+    def mistakes(self) -> Ints:
+        """The rows of the held-out pages that the logistic loss gets wrong."""
+        return self.rows[self.held_out & (self.models["logistic"].predict(self.x) != self.y)]
+
+
+def for_each_page(web: Network, rows: Ints, found: pl.DataFrame) -> pl.DataFrame:
+    """A frame with a line for each of `rows`, as one with a line for each page."""
+    lines = np.full(web.size, len(rows))
+    lines[rows] = np.arange(len(rows))
+    return pl.concat([found, found.clear(1)])[lines]
+
+
+def split_columns(labels: dict[str, list[str]]) -> list[str]:
+    """Those of `label_columns` that say which pages are for training."""
+    return [
+        name
+        for name, values in labels.items()
+        if len(values) > 1 and any(value.lower() in _TRAINING for value in values)
+    ]
+
+
+def classify_pages(
+    web: Network,
+    labels: pl.Series | str,
+    features: Sequence[Feature | str],
+    *,
+    positive: str | None = None,
+    penalty: float = 1,
+    intercept: bool = True,
+    standardise: bool = True,
+    held_out: float | str = HELD_OUT,
+    easy_points: bool = False,
+    seed: int = 0,
+    progress: Progress = quiet,
+) -> PageClasses:
+    """Tell the pages labelled `positive` (by default the greatest label) from the rest.
+
+    `held_out` is the share of each class to test on, or a column that says `train` for the others.
+    Votes, scaling and the easy points come from the training pages alone.
+    """
+    chosen, column = as_features(web, features), as_column(web, labels)
+    if Feature("column", column.name) in chosen:
+        raise EigensurfError(f"“{column.name}” holds the labels, so it cannot be a feature too.")
+    plain = [feature for feature in chosen if feature != NEIGHBOURS]
+    table, usable = feature_table(web, plain, part(progress, 0, 0.4)).complete()
+    classes, y = _signs(column, positive)
+    if not plain and not (usable := linked_pages(web)).all():
+        table = table.noting(f"Left out {count(int((~usable).sum()), 'page')} without links.")
+    y[~usable] = 0
+    if unlabelled := int((usable & (y == 0)).sum()):
+        table = table.noting(f"Only predicted: {count(unlabelled, 'page')} with a missing label.")
+    training = _training(web, y, held_out, seed)
+    for sign, name in zip((-1, 1), classes, strict=True):
+        if not (y[training] == sign).any():
+            raise EigensurfError(f"Only one class is left to train on: no page is “{name}”.")
+    if NEIGHBOURS in chosen:
+        names = ("vote of pages that link in", "vote of pages linked to")
+        table = table.beside(names, neighbour_votes(web, y * training))
+
+    table = table.varying(np.flatnonzero(training))
+    rows = np.flatnonzero(usable)
+    raw, y, training = table.x[rows], y[rows], training[rows]
+    shift, unit = scaling(raw[training], standardise and intercept, standardise)
+    x = (raw - shift) / unit
+    train_x, train_y, easy = x[training], y[training], None
+    testing = (y != 0) & ~training
+
+    def fit(loss: str, start: float) -> Classifier:
+        stage = part(progress, start, start + 0.15)
+        return classify(train_x, train_y, loss, penalty, intercept=intercept, progress=stage)
+
+    if easy_points:
+        first = fit("logistic", 0.4)
+        easy = (_far_point(raw[training], first.weights / unit) - shift) / unit
+        train_x = np.vstack([train_x, np.tile(easy, (EASY_POINTS, 1))])
+        train_y = np.append(train_y, first.predict(easy).repeat(EASY_POINTS))
+    models = {loss: fit(loss, 0.55 + 0.15 * k) for k, loss in enumerate(LOSSES)}
+    steps = milestones(max(model.steps for model in models.values()))
+    sets = [(train_x, train_y), (x[testing], y[testing])]
+    errors = {loss: _errors(models[loss], steps, sets, part(progress, 0.85, 1)) for loss in LOSSES}
+
+    plane, drawn = _plane(table, shift, unit, models), to_draw(len(rows))
+    points = plane.place(x[drawn])
+    if len(table.names) == 1:
+        points[:, 1] = generator(0).random(len(drawn))
+    notes = [*table.notes, *_cautions(models, errors, penalty)]
+    if testing.any() and len(np.unique(y[testing])) == 1:
+        notes.append("The held-out pages are all of one class, so their error says little.")
+    found = (rows, x, y, training, testing, easy, models, steps, errors, plane, drawn, points)
+    return PageClasses(web, column.name, classes, table.names, *found, tuple(notes))
+
+
+def _signs(column: pl.Series, positive: str | None) -> tuple[tuple[str, str], Floats]:
+    values = as_labels(column.unique().sort()).drop_nulls().unique(maintain_order=True).to_list()
+    if len(values) < 2:
+        holds = f"only one class, “{values[0]}”" if values else "no labels"
+        raise EigensurfError(f"“{column.name}” has {holds}. A classifier needs two classes.")
+    positive = values[-1] if positive is None else str(positive)
+    if positive not in values:
+        raise EigensurfError(f"No page has the label “{positive}”.")
+    values.remove(positive)
+    signs = ((as_labels(column) == positive).cast(pl.Float64) * 2 - 1).fill_null(0)
+    negative = values[0] if len(values) == 1 else f"not {positive}"
+    return (negative, positive), signs.to_numpy(writable=True)
+
+
+def _training(web: Network, y: Floats, held_out: float | str, seed: int) -> Bools:
+    training = y != 0
+    if isinstance(held_out, str):
+        parts = as_labels(as_column(web, held_out)).str.to_lowercase()
+        return training & parts.is_in(_TRAINING).fill_null(False).to_numpy()
+    require_between(held_out, 0, 0.95, "The held-out share")
+    random = generator(seed)
+    for sign in (-1, 1):
+        rows = random.permutation(np.flatnonzero(y == sign))
+        training[rows[: min(round(held_out * len(rows)), len(rows) - 1)]] = False
+    return training
+
+
+def _far_point(x: Floats, weights: Floats) -> Floats:
+    """Round numbers at the points' low corner, but ten spans out along the most telling feature."""
+    point, spans = x.min(axis=0), np.ptp(x, axis=0)
+    far = np.abs(weights * spans).argmax()
+    point[far] += 10 * spans[far]
+    grain = 10 ** (np.log10(spans).round() - 1)
+    return (point / grain).round() * grain + 0.0
+
+
+def _errors(
+    model: Classifier, steps: list[int], sets: list[tuple[Floats, Floats]], progress: Progress
+) -> Floats:
+    errors = []
+    for step in steps:
+        progress(step / max(steps[-1], 1), "Counting errors")
+        errors.append([model.after(step).error(x, y) if len(y) else math.nan for x, y in sets])
+    return np.array(errors)
+
+
+def _plane(table: Table, shift: Floats, unit: Floats, models: dict[str, Classifier]) -> Plane:
+    width = len(table.names)
+    if width <= 2:
+        names = (*table.names, "spread at random, to be seen")
+        return Plane(-shift / unit, np.eye(width, 2) / unit[:, None], (names[0], names[1]))
+    # The plane that both weight vectors span: no other direction changes either's answer.
+    axes, upper = np.linalg.qr(np.column_stack([model.weights for model in models.values()]))
+    names = (f"{width} features, along the logistic weights", "across, to the squared loss's")
+    return Plane(np.zeros(width), axes * np.where(upper.diagonal() < 0, -1, 1), names)
+
+
+def _cautions(
+    models: dict[str, Classifier], errors: dict[str, Floats], penalty: float
+) -> list[str]:
+    notes = [
+        f"The {loss} loss had not settled after {count(model.steps, 'step')}. Raise λ."
+        for loss, model in models.items()
+        if not model.converged
+    ]
+    if penalty == 0 and errors["logistic"][-1, 0] == 0:
+        notes.append("A line parts the classes, so at λ = 0 the logistic weights grow without end.")
+    return notes
