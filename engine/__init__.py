@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from .rank.rules import Rules
     from .text import search
 
+__version__ = "0.1.0"
 __all__ = ["EigensurfError", "Network", "Rules", "load", "pagerank", "rank_curve", "search"]
 
 # Imported on first use, so that a command pays only for the libraries that it needs.

@@ -3,12 +3,12 @@
 import platform
 import sys
 import traceback
-from importlib.metadata import version
 from types import TracebackType
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 
+from ..engine import __version__
 from .widgets.messages import ask
 from .window import Window
 
@@ -40,7 +40,7 @@ class FaultReporter(QObject):
         self._showing = True
         self._seen.add(details)
         self._window.recovery.write()
-        about = f"Eigensurf {version('eigensurf')}, Python {platform.python_version()}"
+        about = f"Eigensurf {__version__}, Python {platform.python_version()}"
         details = f"{about}, {platform.platform()}\n\n{details}"
         message = ask(
             self._window,

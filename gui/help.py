@@ -1,11 +1,10 @@
 """Offline help: the guide, the query syntax, and the shortcuts as the menus have them."""
 
-from importlib.metadata import version
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QTextCursor, QTextTable
 from PySide6.QtWidgets import QDialog, QTabWidget, QTextBrowser, QWidget
 
+from ..engine import __version__
 from .theme import RESOURCES, colour, font
 from .widgets.basics import card, column, described
 
@@ -23,9 +22,7 @@ def help_text(topic: str) -> str:
         for entry in entries
         if isinstance(entry, Command) and entry.keys
     ]
-    return text.replace("$shortcuts", "\n".join(shortcuts)).replace(
-        "$version", version("eigensurf")
-    )
+    return text.replace("$shortcuts", "\n".join(shortcuts)).replace("$version", __version__)
 
 
 def _native(keys: str) -> str:

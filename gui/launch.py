@@ -4,6 +4,7 @@ import argparse
 import sys
 from collections.abc import Sequence
 
+from ..engine import __version__
 from ..engine.cli.main import COMMANDS, run_command
 
 
@@ -21,6 +22,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser.add_argument("files", nargs="*", metavar="FILE", help="a web, a folder or a project")
     parser.add_argument("--pages", metavar="FILE", help="page ids with titles and other columns")
     parser.add_argument("--keywords", metavar="FILE", help="the keywords of each page")
+    parser.add_argument("--version", action="version", version=f"Eigensurf {__version__}")
     args = parser.parse_args(argv)
 
     from .app import run_window

@@ -32,6 +32,7 @@ QT_LIBRARIES = {
     "libxcb-sync.so.1": ("libxcb-sync1", "libxcb", "libxcb"),
     "libxcb-xfixes.so.0": ("libxcb-xfixes0", "libxcb", "libxcb"),
 }
+PYINSTALLER = "pyinstaller==6.22.3"
 INSTALLERS = ("apt-get install -y", "dnf install -y", "pacman -S --needed --noconfirm")
 
 
@@ -46,6 +47,10 @@ def must(*command: str | Path) -> None:
         sys.exit(2)
 
 
+def install(*what: str) -> None:
+    must(PYTHON, "-m", "pip", "install", "-q", "--disable-pip-version-check", *what)
+
+
 def make_environment() -> None:
     """Build .venv, unless it was built here from the present requirements."""
     inputs = [(ROOT / name).read_bytes() for name in ("requirements.txt", "pyproject.toml")]
@@ -56,16 +61,7 @@ def make_environment() -> None:
     say("Setting up Eigensurf. This takes a minute or two, once.")
     stamp.unlink(missing_ok=True)
     must(sys.executable, "-m", "venv", *(() if PYTHON.exists() else ("--clear",)), ENVIRONMENT)
-    must(
-        PYTHON,
-        "-m",
-        "pip",
-        "install",
-        "-q",
-        "--disable-pip-version-check",
-        "-r",
-        "requirements.txt",
-    )
+    install("-r", "requirements.txt")
     stamp.write_text(wanted)
 
 
@@ -117,6 +113,9 @@ def main(arguments: list[str]) -> int:
         provide_qt_libraries()
     if first == "test":
         return test(arguments[1:])
+    if first == "bundle":
+        install(PYINSTALLER)
+        return subprocess.call([PYTHON, Path(__file__).with_name("bundle.py")])
     command = [str(PYTHON), str(ROOT / "main.py"), *arguments]
     if os.name == "nt":
         return subprocess.call(command)

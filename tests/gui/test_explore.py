@@ -285,7 +285,7 @@ def test_scrolling_far_down_in_a_drag_ends_with_whole_lines(window, document, sh
 def test_present_by_keyboard(window, document, qtbot, settle):
     window.present()
     shown = window.presentation
-    qtbot.waitActive(shown)
+    qtbot.waitUntil(lambda: QGuiApplication.focusWindow() is shown.windowHandle())
     qtbot.keyClick(shown, Qt.Key.Key_H)
     settle()
     assert shown.table.lines.texts(0)[:3] == ["?", "A", "?"]
