@@ -9,18 +9,13 @@ from functools import cached_property
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 
 from ..arrays import Ints, Sparse
-from ..memory import require_memory
 from ..network import Network
-from ..progress import Progress, part, quiet
-from .batches import in_rounds
+from ..progress import Progress, quiet
+from .counting import count_words
 from .words import folded, keyword_form, percent_decoded, phrase_pattern, stems, words_in
-
-_BATCH_BYTES = 4_000_000
-_BATCH_PIECES = 100_000
-_LABEL = "Indexing the text"
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,7 +107,8 @@ def _build(web: Network, progress: Progress) -> Index:
     keywords = _count_keywords(web)
     running = has_column(web, "text")
     texts = _page_texts(web, running, len(keywords) > 0)
-    return Index(keywords, _count_words(texts, progress), texts, running)
+    words, counts = count_words(texts, progress)
+    return Index(keywords, Postings(words, counts, words), texts, running)
 
 
 def has_column(web: Network, name: str) -> bool:
@@ -160,57 +156,3 @@ def _count_keywords(web: Network) -> Postings:
     ends = (pairs["row"].to_numpy(), pairs["page"].to_numpy())
     counts = csr_array((np.ones(pairs.height, np.float32), ends), shape=(terms.height, web.size))
     return Postings(terms["term"], counts, terms["spelling"].str.strip_chars())
-
-
-def _count_words(texts: pl.Series, progress: Progress) -> Postings:
-    """Cut the texts at spaces, which is cheap, and look for words only in the distinct pieces.
-
-    The counts are then the product (pages × pieces)(pieces × words).
-    """
-    ends = texts.str.len_bytes().cast(pl.Int64).cum_sum().to_numpy()
-    size = int(ends[-1]) if len(ends) else 0
-    require_memory(6 * size, "The index of this text")
-    cuts = np.unique([0, *ends.searchsorted(np.arange(_BATCH_BYTES, size, _BATCH_BYTES))])
-    batches = [texts[a:b] for a, b in zip(cuts, [*cuts[1:], len(texts)], strict=True)]
-    pieces = pl.Categories.random()
-
-    def cut(batch: pl.Series) -> tuple[pl.Series, Ints]:
-        lists = batch.str.split(" ")
-        return lists.explode().cast(pl.Categorical(pieces)), lists.list.len().to_numpy()
-
-    coded = list(in_rounds(cut, batches, part(progress, 0, 0.5), _LABEL))
-    terms, piece_words = _words_of_pieces(pieces.to_series(), progress)
-
-    def count(batch: tuple[pl.Series, Ints]) -> Sparse:
-        codes, lengths = batch
-        page_pieces = _rows_of_ones(codes.to_physical().to_numpy(), lengths, piece_words.shape[0])
-        return page_pieces @ piece_words
-
-    by_page = vstack(list(in_rounds(count, coded, part(progress, 0.7, 0.9), _LABEL)), format="csr")
-    return Postings(terms, by_page.T.tocsr(), terms)
-
-
-def _words_of_pieces(pieces: pl.Series, progress: Progress) -> tuple[pl.Series, Sparse]:
-    """The sorted words, and the pieces × words matrix of their counts."""
-
-    def find(start: int) -> pl.Series:
-        batch = pieces.slice(start, _BATCH_PIECES).fill_null("").to_frame("piece")
-        return batch.select(words_in(pl.col("piece"))).to_series()
-
-    starts = list(range(0, max(len(pieces), 1), _BATCH_PIECES))
-    lists = pl.concat(list(in_rounds(find, starts, part(progress, 0.5, 0.65), _LABEL)))
-    words = lists.explode().drop_nulls().rename("term")
-    terms = words.unique().sort()
-    progress(0.68, _LABEL)
-    rows = words.to_frame().join(
-        terms.to_frame().with_row_index("row"), on="term", how="left", maintain_order="left"
-    )
-    return terms, _rows_of_ones(rows["row"].to_numpy(), lists.list.len().to_numpy(), len(terms))
-
-
-def _rows_of_ones(columns: Ints, lengths: Ints, width: int) -> Sparse:
-    """The matrix whose row i has a 1 in each of its `lengths[i]` columns."""
-    starts = np.zeros(len(lengths) + 1, np.int32)
-    np.cumsum(lengths, out=starts[1:])
-    entries = (np.ones(len(columns), np.float32), columns.astype(np.int32), starts)
-    return csr_array(entries, shape=(len(lengths), width))

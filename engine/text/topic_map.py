@@ -6,8 +6,10 @@ import numpy as np
 import polars as pl
 
 from ..arrays import Floats, Ints
+from ..picture.layout import DENSE_PAGES
 from ..picture.plane import as_points, as_positions, sunflower
 from ..picture.spacing import parted
+from ..picture.stress import _off_discs
 from ..progress import Progress, quiet
 from .columns import groups_of
 from .topic_model import Topics
@@ -59,10 +61,14 @@ def topic_layout(
     even = (2 * order - 1) / n - 1
     far = np.quantile(np.abs(plane), 0.9, axis=0)
     stretched = (even + np.tanh(plane / np.where(far > 0, far, 1))) / 2
-    points = as_points(stretched * [3.6, -2.4] * np.sqrt(n))
+    points = as_points(stretched * [4, -2.2] * np.sqrt(n))
     # Pages with the same terms share one point. A spiral gives each a place of its own.
     twins = pl.DataFrame(order).select(pl.int_range(pl.len()).over(pl.all())).to_series()
     points = points + 1.4 * sunflower(twins.to_numpy())
     radii = np.ones(n) if scores is None else np.sqrt(np.maximum(n * scores, 0.6))
-    sweeps = 60 if n <= 400 else 4
-    return as_positions(parted(points, radii + 0.6, sweeps, lambda: progress(0.9, "Laying out")))
+    if n > DENSE_PAGES:
+        return as_positions(parted(points, radii, 6, lambda: progress(0.9, "Laying out")))
+    # The compiled route would keep a class-size web waiting.
+    for _ in range(60):
+        points = points + 0.5 * _off_discs(points[None], radii)[0]
+    return as_positions(points)

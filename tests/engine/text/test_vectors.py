@@ -11,8 +11,8 @@ from eigensurf.engine import EigensurfError, Network, pagerank, search
 from eigensurf.engine.text import (
     TermOptions,
     Weighting,
+    counting,
     excerpts,
-    index,
     match,
     read_stop_words,
     related,
@@ -78,8 +78,8 @@ def test_a_file_of_stop_words(tmp_path):
 def test_batches_count_as_plain_python_does(texts):
     texts = ["a", *texts]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(index, "_BATCH_BYTES", 16)
-        patch.setattr(index, "_BATCH_PIECES", 3)
+        patch.setattr(counting, "_BATCH_BYTES", 16)
+        patch.setattr(counting, "_BATCH_PIECES", 3)
         space = vectors(written(*texts), ALL)
     for row, text in enumerate(texts):
         expected = Counter((text or "").replace("É", "e").replace(".", " ").split())

@@ -1,0 +1,101 @@
+"""Counting the words of many texts.
+
+The texts are cut at spaces, which is cheap, and words are looked for only in the distinct pieces.
+The counts are then the product (texts × pieces)(pieces × words).
+"""
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array, vstack
+
+from ..arrays import Ints, Sparse
+from ..memory import require_memory
+from ..progress import Progress, part
+from .batches import in_rounds
+from .words import words_in
+
+_BATCH_BYTES = 2_000_000
+_BATCH_PIECES = 50_000
+_LABEL = "Indexing the text"
+
+
+def count_words(texts: pl.Series, progress: Progress) -> tuple[pl.Series, Sparse]:
+    """The sorted words of the texts, and the words × texts matrix of their counts."""
+    ends = texts.str.len_bytes().cast(pl.Int64).cum_sum().to_numpy()
+    size = int(ends[-1]) if len(ends) else 0
+    require_memory(6 * size, "The index of this text")
+    cuts = np.unique([0, *ends.searchsorted(np.arange(_BATCH_BYTES, size, _BATCH_BYTES))])
+    batches = [texts[a:b] for a, b in zip(cuts, [*cuts[1:], len(texts)], strict=True)]
+    numbering = _Numbering(size)
+
+    def cut(batch: pl.Series) -> tuple[pl.Series, Ints, Ints]:
+        lists = batch.str.split(" ")
+        pieces = lists.explode()
+        return pieces, pieces.hash().to_numpy().view(np.int64), lists.list.len().to_numpy()
+
+    cut_up = in_rounds(cut, batches, part(progress, 0, 0.5), _LABEL)
+    numbered = [(numbering.numbers(pieces, hashes), lengths) for pieces, hashes, lengths in cut_up]
+    words, piece_words = _words_of_pieces(numbering.pieces.to_series(), progress)
+
+    def count(batch: tuple[Ints, Ints]) -> Sparse:
+        return _rows_of_ones(*batch, piece_words.shape[0]) @ piece_words
+
+    by_text = vstack(list(in_rounds(count, numbered, part(progress, 0.7, 0.9), _LABEL)), "csr")
+    progress(0.9, _LABEL)
+    return words, by_text.T.tocsr()
+
+
+class _Numbering:
+    """Gives each distinct piece a number.
+
+    Looking a text up costs more than all the rest of the indexing, and most pieces have been seen
+    before. So a table of recent 64-bit hashes answers first.
+    """
+
+    def __init__(self, text_bytes: int) -> None:
+        self.pieces = pl.Categories.random()
+        self._mask = 2 ** min(text_bytes.bit_length() + 1, 20) - 1
+        # No hash that leads to slot i equals ~i, so the slots start empty.
+        self._hashes = ~np.arange(self._mask + 1, dtype=np.int64)
+        self._numbers = np.zeros(self._mask + 1, np.int32)
+        # polars forgets a numbering as soon as no column uses it.
+        self._kind = pl.Categorical(self.pieces)
+        self._users: list[pl.Series] = []
+
+    def numbers(self, pieces: pl.Series, hashes: Ints) -> Ints:
+        slots = hashes & self._mask
+        numbers = self._numbers.take(slots)
+        new = np.flatnonzero(self._hashes.take(slots) != hashes)
+        self._users.append(pieces.gather(new).cast(self._kind))
+        numbers[new] = self._users[-1].to_physical().to_numpy()
+        self._hashes[slots[new]] = hashes[new]
+        # Of several pieces that came to one slot, only the one whose hash is there may stay.
+        stayed = new[self._hashes[slots[new]] == hashes[new]]
+        self._numbers[slots[stayed]] = numbers[stayed]
+        return numbers
+
+
+def _words_of_pieces(pieces: pl.Series, progress: Progress) -> tuple[pl.Series, Sparse]:
+    """The sorted words, and the pieces × words matrix of their counts."""
+
+    def find(start: int) -> pl.Series:
+        batch = pieces.slice(start, _BATCH_PIECES).fill_null("").to_frame("piece")
+        return batch.select(words_in(pl.col("piece"))).to_series()
+
+    starts = list(range(0, max(len(pieces), 1), _BATCH_PIECES))
+    lists = pl.concat(list(in_rounds(find, starts, part(progress, 0.5, 0.65), _LABEL)))
+    words = lists.explode().drop_nulls().rename("term")
+    terms = words.unique().sort()
+    progress(0.68, _LABEL)
+    rows = words.to_frame().join(
+        terms.to_frame().with_row_index("row"), on="term", how="left", maintain_order="left"
+    )
+    return terms, _rows_of_ones(rows["row"].to_numpy(), lists.list.len().to_numpy(), len(terms))
+
+
+def _rows_of_ones(columns: Ints, lengths: Ints, width: int) -> Sparse:
+    """The matrix whose row i has a 1 in each of its `lengths[i]` columns."""
+    starts = np.zeros(len(lengths) + 1, np.int32)
+    np.cumsum(lengths, out=starts[1:])
+    entries = (np.ones(len(columns), np.float32), columns.astype(np.int32, copy=False), starts)
+    return csr_array(entries, shape=(len(lengths), width))
