@@ -1,6 +1,7 @@
 """The automatic solver: the quickest of three exact methods, chosen by the web alone."""
 
 from dataclasses import replace
+from itertools import cycle
 
 import numpy as np
 
@@ -9,13 +10,16 @@ from .compiled.solve import visits
 from .extrapolation import amounts_to_take_back
 from .google import GoogleMatrix
 from .linear import scores_from_visits
+from .power import distance
 from .solver import Effort, Solution
 
 SMALL = 100
 """Up to this many pages, elimination on the dense matrix is quickest."""
 
-_HISTORY = 8
-_PATIENCE = 1_000
+_HISTORY = 14
+_STRIDES = (1, 1, 1, 2, 2, 4, 6)
+"""Steps to a change, leap after leap. Long strides show the slow modes that short ones hide."""
+_PATIENCE = 3_000
 
 
 def solve(google: GoogleMatrix, effort: Effort) -> Solution:
@@ -62,16 +66,21 @@ def _by_extrapolation(google: GoogleMatrix, effort: Effort) -> Solution:
     goal = google.goal(effort.tolerance)
     changes = np.empty((_HISTORY, google.size))
     x, count = google.normalised(google.teleport), 0
+    strides = cycle(_STRIDES)
     while True:
-        previous, x = x, google.step(x)
-        change = np.subtract(x, previous, out=changes[count % _HISTORY])
-        count += 1
-        residual = float(np.abs(change).sum())
-        effort.report(google, count, residual)
-        if residual <= goal or count >= effort.max_iterations:
-            return Solution.judged(google, effort, google.normalised(x), count, residual)
-        if count % _HISTORY == 0:
-            # einsum, unlike BLAS, adds in the same order on any number of cores.
-            amounts = amounts_to_take_back(np.einsum("jn,kn->jk", changes, changes))
-            x -= np.einsum("k,kn->n", amounts, changes)
-            x /= x.sum()
+        stride = next(strides)
+        for change in changes:
+            start = previous = x
+            for _ in range(min(stride, effort.max_iterations - count)):
+                previous, x = x, google.step(x)
+                count += 1
+            np.subtract(x, start, out=change)
+            residual = distance(x, previous)
+            effort.report(google, count, residual)
+            if residual <= goal or count >= effort.max_iterations:
+                return Solution.judged(google, effort, google.normalised(x), count, residual)
+        apart = -np.diff(changes, axis=0, append=0)
+        # einsum, unlike BLAS, adds in the same order on any number of cores.
+        amounts = amounts_to_take_back(np.einsum("jn,kn->jk", apart, apart))
+        x -= np.einsum("k,kn->n", amounts, changes)
+        x /= x.sum()

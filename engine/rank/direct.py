@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..arrays import Floats, Sparse
+from ..arrays import Bools, Floats, Sparse
 from ..errors import EigensurfError
 from ..memory import require_memory
 from ..progress import Progress, part
@@ -14,9 +14,13 @@ from .google import GoogleMatrix
 from .linear import Visits, scores_from_visits
 from .solver import Effort, Solution
 
-MOST_CONNECTED = 8_000
-"""Elimination fills a component in, so it takes time as the cube of the component's pages."""
+MOST_DENSE = 8_000
+"""The most unknowns to solve for as a dense matrix, which takes time as their cube."""
 
+MOST_SURPLUS = 300_000
+"""A larger component is not tried if it has this many links beyond two for each page."""
+
+_MOST_FILL = 200
 _ALL_AT_ONCE = 500
 _FILLS_IN = 50
 _RUN = 20_000
@@ -36,29 +40,33 @@ def solve(google: GoogleMatrix, effort: Effort) -> Solution:
 
 
 def _visits(google: GoogleMatrix, b: Floats, effort: Effort) -> Visits:
+    """Solve, and solve once more for the residual if rounding has cost too many digits."""
+    y = _eliminate(google, b, effort)
+    residual = b + google.links.spread(google.follow * y) - y
+    if 2 * np.abs(residual).sum() > google.goal(effort.tolerance) * y.sum():
+        y += _eliminate(google, residual, effort)
+    return Visits(y)
+
+
+def _eliminate(google: GoogleMatrix, b: Floats, effort: Effort) -> Floats:
     if google.size <= _ALL_AT_ONCE:
-        return Visits(
-            np.linalg.solve(np.eye(google.size) - google.links.dense().T * google.follow, b)
-        )
+        return np.linalg.solve(np.eye(google.size) - google.links.dense().T * google.follow, b)
 
     components = strong_components(google.links, part(effort.progress, 0, 0.1))
     sizes, edges, order = components.sizes, components.bounds, components.order
-    work = sizes.astype(float) ** 3
-    if work.sum() > 1.01 * MOST_CONNECTED**3:
-        raise EigensurfError(
-            f"This web is too large for the direct solver: {sizes.max():,} of its pages can all "
-            f"reach each other, and elimination would fill in their matrix. The automatic solver "
-            "(auto) ranks it."
-        )
+    if (huge := sizes > MOST_DENSE).any():
+        ends = (google.links.in_links, google.links.out_links)
+        links = np.minimum(*(np.add.reduceat(counts.take(order), edges[:-1]) for counts in ends))
+        if (links - 2 * sizes)[huge].max() > MOST_SURPLUS:
+            raise _too_large(int(sizes.max()))
 
-    # In the order of its components the system is block triangular. A large block is solved as a
-    # dense matrix, and a run of small ones as one sparse matrix.
+    # In the order of its components the system is block triangular. A large block is solved on
+    # its own, and a run of small ones as one sparse matrix.
     large = np.flatnonzero(sizes > _FILLS_IN)
     runs = edges[edges.searchsorted(np.arange(0, google.size, _RUN))]
     cuts = np.unique(np.concatenate([runs, edges[large], edges[large + 1], edges[-1:]]))
-    done = np.append(0, np.cumsum(work + 1e5 * sizes))
-    shares = 0.1 + 0.9 * done[edges.searchsorted(cuts)] / done[-1]
-    dense = set(edges[large].tolist())
+    shares = 0.1 + 0.9 * cuts / google.size
+    alone = set(edges[large].tolist())
     place = np.argsort(order).astype(np.int32)
     received, y = google.links.transposed(), np.zeros(google.size)
     for (first, last), (start, end) in zip(pairwise(cuts), pairwise(shares), strict=True):
@@ -69,11 +77,51 @@ def _visits(google: GoogleMatrix, b: Floats, effort: Effort) -> Visits:
         known = b[pages] + rows @ y
         rows.indices, rows.has_sorted_indices = place[rows.indices], False
         block = rows[:, first:last]
-        if first in dense:
-            y[pages] = _solve_dense(block, known, part(effort.progress, start, end))
+        if first in alone:
+            y[pages] = _solve_component(block, known, part(effort.progress, start, end))
         else:
             y[pages] = _solve_sparse(block, known)
-    return Visits(y)
+    return y
+
+
+def _too_large(pages: int) -> EigensurfError:
+    return EigensurfError(
+        f"This web is too large for the direct solver: elimination would fill in a matrix of about "
+        f"{pages:,} × {pages:,}. The automatic solver (auto) ranks it."
+    )
+
+
+def _solve_component(block: Sparse, b: Floats, progress: Progress) -> Floats:
+    """Solve y = b + block y. Pages with few links go first, as they fill in next to nothing."""
+    rounds = []
+    while len(b) > _PANEL and (easy := _easy_pages(block)).sum() >= len(b) / 100:
+        progress(0, "Ranking")
+        staying = 1 / (1 - block.diagonal()[easy])
+        from_rest = block[easy][:, ~easy].multiply(staying[:, None]).tocsr()
+        rounds.append((easy, staying * b[easy], from_rest))
+        rest = block[~easy]
+        from_easy = rest[:, easy]
+        block, b = rest[:, ~easy] + from_easy @ from_rest, b[~easy] + from_easy @ rounds[-1][1]
+    if len(b) > MOST_DENSE:
+        raise _too_large(len(b))
+
+    y = _solve_dense(block, b, progress)
+    for easy, known, from_rest in reversed(rounds):
+        solved, y = y, np.empty(len(easy))
+        y[~easy], y[easy] = solved, known + from_rest @ solved
+    return y
+
+
+def _easy_pages(block: Sparse) -> Bools:
+    """Pages whose elimination adds few entries, no two of them linked: they can all go at once."""
+    n, entries = block.shape[0], block.tocoo()
+    fill = np.diff(block.indptr) * np.bincount(block.indices, minlength=n)
+    easy = fill <= _MOST_FILL
+    priority = fill + np.random.default_rng(0).random(n)
+    clash = easy[entries.row] & easy[entries.col] & (entries.row != entries.col)
+    one, other = entries.row[clash], entries.col[clash]
+    easy[np.where(priority[one] > priority[other], one, other)] = False
+    return easy
 
 
 def _solve_sparse(block: Sparse, b: Floats) -> Floats:

@@ -8,14 +8,13 @@ from ..arrays import Floats
 def amounts_to_take_back(products: Floats) -> Floats:
     """How much of each recent change to subtract from the newest iterate.
 
-    `products[j, k]` is the inner product of changes j and k, oldest first. Of all weighted means of
-    the recent iterates, the result is the one whose own change is least.
+    Of all weighted means of the recent iterates, the result is the one whose own change is least.
+    `products` holds the inner products of d₀ − d₁, d₁ − d₂, … and the newest change itself. The
+    changes d are nearly parallel, so their own products would lose the digits that matter.
     """
-    lengths = np.sqrt(products.diagonal())
+    lengths = np.sqrt(products.diagonal()[:-1])
     if not lengths.all():
         return np.zeros(len(products))
-    # The changes are nearly parallel; the ridge keeps their rounding from being amplified.
-    cosines = products / np.outer(lengths, lengths) + 1e-13 * np.eye(len(products))
-    weights = np.linalg.solve(cosines, 1 / lengths) / lengths
-    weights /= weights.sum()
-    return np.cumsum(weights) - weights
+    # The ridge keeps rounding from being amplified.
+    cosines = products[:-1, :-1] / np.outer(lengths, lengths) + 1e-13 * np.eye(len(lengths))
+    return np.append(0, np.linalg.solve(cosines, -products[-1, :-1] / lengths) / lengths)

@@ -56,13 +56,14 @@ def _in_traps(
 ) -> Solution:
     stage = effort.reporting_to(part(effort.progress, 0.2, 0.7))
     chances, settled = _chances(google, classes, reached, stage)
+    reason = None if settled else "The chances of ending in each trap did not settle."
     scores = np.where(reached, chances[classes.labels], 0)
 
     # A trap of one page has nothing to share out.
     sizes = np.bincount(classes.labels[reached], minlength=classes.count)
     rows = np.flatnonzero(reached & (sizes[classes.labels] > 1))
     if len(rows) == 0:
-        return Solution(scores, 0, 0.0, settled)
+        return Solution(scores, 0, 0.0, settled, reason)
     rows = rows[np.argsort(classes.labels[rows], kind="stable")]
     numbers = np.cumsum(np.diff(classes.labels[rows], prepend=-1) != 0) - 1
     stage = effort.reporting_to(part(effort.progress, 0.7, 1))
@@ -73,8 +74,8 @@ def _in_traps(
     inside = solve_inside(traps, stage)
     scores[rows] *= inside.scores / class_sums(numbers, inside.scores)[numbers]
     error = inside.error if inside.sampled else google.residual(scores)
-    converged = settled and inside.converged
-    return replace(inside, scores=scores, error=error, converged=converged)
+    converged, reason = settled and inside.converged, reason or inside.reason
+    return replace(inside, scores=scores, error=error, converged=converged, reason=reason)
 
 
 def _chances(

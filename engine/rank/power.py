@@ -45,6 +45,6 @@ def solve(google: GoogleMatrix, effort: Effort) -> Solution:
                     f"The power method oscillates: at α = 1 its iterates repeat every "
                     f"{k - landmark_step:,} steps and never settle."
                 )
-                return replace(Solution.judged(google, effort, x, k, residual), notes=(note,))
+                return replace(Solution.judged(google, effort, x, k, residual), reason=note)
             if k >= 2 * landmark_step:
                 landmark, landmark_step = x, k

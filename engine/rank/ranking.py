@@ -100,9 +100,10 @@ def pagerank(
         repeats=repeats,
         self_links=self_links,
     )
-    web = as_network(web, progress)
-    google = google_matrix(web, alpha, rules, progress)
-    effort = Effort(tolerance, int(max_iterations), seed, progress, record)
+    progress = _never_back(progress)
+    web = as_network(web, part(progress, 0, 0.1))
+    google = google_matrix(web, alpha, rules, part(progress, 0, 0.1))
+    effort = Effort(tolerance, int(max_iterations), seed, part(progress, 0.1, 1), record)
     solution = solve(google, solver, effort)
     return Ranking(
         web,
@@ -124,6 +125,18 @@ def as_network(web: Network | Any, progress: Progress) -> Network:
     from ..files import load
 
     return load(web, progress=progress)
+
+
+def _never_back(progress: Progress) -> Progress:
+    """A residual can rise for a while; a progress bar should not fall with it."""
+    furthest = 0.0
+
+    def report(share: float, label: str) -> None:
+        nonlocal furthest
+        furthest = min(max(furthest, share), 1.0)
+        progress(furthest, label)
+
+    return report
 
 
 def solve(google: GoogleMatrix, solver: str, effort: Effort) -> Solution:
@@ -162,15 +175,16 @@ def _summary(google: GoogleMatrix, name: str, effort: Effort, solution: Solution
 
 
 def _notes(name: str, effort: Effort, solution: Solution) -> tuple[str, ...]:
-    notes = solution.notes
-    if (
-        not solution.converged
-        and solution.iterations >= effort.max_iterations
-        and not solution.sampled
-    ):
+    """Why the result falls short of what was asked, if it does; then the solver's own notes."""
+    if solution.reason:
+        shortfall = solution.reason
+    elif not solution.converged and solution.iterations >= effort.max_iterations:
         cap = count(effort.max_iterations, SOLVERS[name].counts)
-        return (f"Stopped at the cap of {cap}, before the scores had settled.", *notes)
-    if solution.converged and solution.error > effort.tolerance and not solution.sampled:
-        limit = _rounded_up(solution.error)
-        return (*notes, f"Rounding lets no error bound below {limit} be proved here.")
-    return notes
+        shortfall = f"Stopped at the cap of {cap}, before the scores had settled."
+    elif not solution.converged:
+        shortfall = "Rounding keeps this solver from reaching the tolerance on this web."
+    elif solution.error > effort.tolerance and not solution.sampled:
+        shortfall = f"Rounding allows no error bound below {_rounded_up(solution.error)} here."
+    else:
+        return solution.notes
+    return (shortfall, *solution.notes)

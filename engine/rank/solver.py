@@ -47,6 +47,8 @@ class Solution:
     iterations: int
     error: float
     converged: bool
+    reason: str | None = None
+    """Why it did not converge, where the cap on iterations is not the whole story."""
     notes: tuple[str, ...] = ()
     sampled: bool = False
     """Whether `error` is a sampling error and no bound."""

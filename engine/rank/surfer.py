@@ -106,7 +106,7 @@ def solve(google: GoogleMatrix, effort: Effort) -> Solution:
         f"{cut_short:,} of {tours:,} surfers reached the cap of {effort.max_iterations:,} clicks "
         "without starting afresh, so the estimate may be biased."
     )
-    return Solution(scores, clicks, error, False, (note,), sampled=True)
+    return Solution(scores, clicks, error, False, note, sampled=True)
 
 
 def _homes(google: GoogleMatrix) -> Ints | None:

@@ -154,5 +154,7 @@ def _totals(parts: list[tuple[float, ...]]) -> list[float]:
 
 def _inner_products(changes: Floats, base: int, first: int, last: int) -> Floats:
     products = np.zeros((len(changes),) * 2)
-    sweeps.inner_products(changes, products, first - base, last - base)
+    sweeps.inner_products(
+        changes, np.empty((len(changes), 520)), products, first - base, last - base
+    )
     return products

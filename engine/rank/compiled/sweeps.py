@@ -176,7 +176,7 @@ def settle(
     sweeps. Returns how many it solved, and whether the next is such a one.
     """
     for c in range(len(spans)):
-        first, last = int(spans[c, 0]), int(spans[c, 1])
+        first, last = int(np.int64(spans[c, 0])), int(np.int64(spans[c, 1]))
         steps = int(bounds[2 * last]) - int(bounds[2 * first]) + 4 * (last - first)
         if budget < 0:
             return c, False
@@ -220,15 +220,25 @@ def settle(
 
 
 @fast_kernel
-def inner_products(changes: Floats, products: Floats, first: int, last: int) -> None:
-    """Add to the lower triangle of `products` those of the rows of `changes`, over some columns."""
-    for start in range(first, last, 1024):
-        end = min(start + 1024, last)
-        for j in range(len(changes)):
+def inner_products(changes: Floats, apart: Floats, products: Floats, first: int, last: int) -> None:
+    """Add some columns' part to the lower triangle of the products that extrapolation needs.
+
+    `apart` is room for a cache-sized block of the differences between the changes.
+    """
+    count, block = apart.shape
+    for start in range(first, last, block):
+        width = min(block, last - start)
+        for j in range(count):
+            change = changes[j, start : start + width]
+            for i in range(width):
+                apart[j, i] = change[i]
+                if j:
+                    apart[j - 1, i] -= change[i]
+        for j in range(count):
             for k in range(j + 1):
-                one, other, total = changes[j, start:end], changes[k, start:end], 0.0
-                for i in range(len(one)):
-                    total += np.float64(one[i]) * np.float64(other[i])
+                total = 0.0
+                for i in range(width):
+                    total += apart[j, i] * apart[k, i]
                 products[j, k] += total
 
 
