@@ -6,10 +6,14 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..rank.links import Links
-from .plane import Points, direction
+from .layout import expected_radii
+from .plane import Points, as_points, direction, from_segment
+from .subject import Subject
 
 _COMPASS = np.exp(2j * np.pi * (np.arange(24) / 24 - 0.25))
 _LOOP_SPREAD = np.exp(0.5j)
+_BOWS = 0.6 * np.arange(-8, 9)
+_MOST_ROUTED_PAGES, _MOST_ROUTED_LINKS = 60, 150
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +25,8 @@ class Arrows:
     shares: Floats
     """The share of its source's out-weight that each carries; 0 if it is no link of the web."""
     two_way: Bools
+    detours: Points
+    """How far, in layout units, the middle control point lies aside to clear other pages."""
     loop_sides: Points
     """For a self-link, the direction in which its page has most room."""
 
@@ -29,7 +35,7 @@ class Arrows:
 
     @property
     def bent(self) -> Bools:
-        return self.two_way | (self.sources == self.targets)
+        return self.two_way | (self.detours != 0) | (self.sources == self.targets)
 
 
 def ends_of(links: Links, entries: Ints) -> tuple[Ints, Ints]:
@@ -45,9 +51,9 @@ def entries_into(links: Links, rows: Ints) -> Ints:
     return np.repeat(links.starts[rows].astype(np.int64) - before, counts) + np.arange(counts.sum())
 
 
-def arrows_between(links: Links, points: Points, sources: Ints, targets: Ints) -> Arrows:
+def arrows_between(subject: Subject, links: Links, sources: Ints, targets: Ints) -> Arrows:
     """Arrows for these pairs of rows, shaped as they are wherever else they are drawn."""
-    size = len(points)
+    points, size = as_points(subject.positions), links.size
     known = entries_into(links, np.union1d(sources, targets))
     known_sources, known_targets = ends_of(links, known)
     keys = known_targets * size + known_sources
@@ -69,7 +75,28 @@ def arrows_between(links: Links, points: Points, sources: Ints, targets: Ints) -
     sides = np.zeros(len(sources), complex)
     for k in np.flatnonzero(loops):
         sides[k] = _roomiest_side(links, points, int(sources[k]))
-    return Arrows(sources, targets, shares, find(targets, sources)[0] & ~loops, sides)
+    two_way = find(targets, sources)[0] & ~loops
+    detours = np.zeros(len(sources), complex)
+    if len(sources) and size <= _MOST_ROUTED_PAGES and links.count <= _MOST_ROUTED_LINKS:
+        ends = np.minimum(sources, targets), np.maximum(sources, targets)
+        detours = _detours(points, expected_radii(subject.web), *ends, two_way)
+    return Arrows(sources, targets, shares, two_way, detours, sides)
+
+
+def _detours(points: Points, radii: Floats, first: Ints, second: Ints, two_way: Bools) -> Points:
+    """The least bow that takes each link past the discs on its straight way, if any does."""
+    starts, ends = points[first, None], points[second, None]
+    away, t = from_segment(points, starts, ends)
+    side = 1j * direction(ends - starts)
+    room = np.where((t > 0.01) & (t < 0.99), radii + 0.15 + 0.45 * two_way[:, None], -np.inf)
+    bows = np.zeros(len(first))
+    for k in np.flatnonzero((np.abs(away) < room).any(axis=1)):
+        # A parabola whose control point lies b aside passes 2 b t (1 − t) from its chord.
+        gaps = np.abs((away[k] * side[k].conj()).real - _BOWS[:, None] * 2 * t[k] * (1 - t[k]))
+        cost = np.maximum(room[k] + 0.2 - gaps, 0).sum(axis=1) + 0.1 * np.abs(_BOWS)
+        cost[np.abs(_BOWS) > 0.4 * abs(ends[k, 0] - starts[k, 0])] = np.inf
+        bows[k] = _BOWS[cost.argmin()]
+    return bows * side[:, 0]
 
 
 def _roomiest_side(links: Links, points: Points, row: int) -> complex:
@@ -83,27 +110,30 @@ def _roomiest_side(links: Links, points: Points, row: int) -> complex:
 
 
 def curves(
-    arrows: Arrows, starts: Points, ends: Points, start_radii: Floats, end_radii: Floats
+    arrows: Arrows,
+    zoom: float,
+    starts: Points,
+    ends: Points,
+    start_radii: Floats,
+    end_radii: Floats,
 ) -> Points:
     """(m, 4) control points from rim to rim, given the centres and radii of the two discs."""
     along = ends - starts
     length = np.abs(along)
     gap = np.maximum(length - start_radii - end_radii, 0)
     middle = starts + direction(along) * (start_radii + gap / 2)
-    bow = np.minimum(0.15 * length, 12 + 0.7 * np.minimum(start_radii, end_radii))
-    middle += np.where(arrows.two_way, -1j * direction(along) * bow, 0)
-    first = starts + direction(middle - starts) * np.minimum(start_radii, length / 2)
-    last = ends + direction(middle - ends) * np.minimum(end_radii, length / 2)
-    clear = gap > 0
-    first = np.where(clear, starts + direction(middle - starts) * start_radii, first)
-    last = np.where(clear, ends + direction(middle - ends) * end_radii, last)
+    bow = np.minimum(0.13 * length, 5 + 0.8 * np.minimum(start_radii, end_radii))
+    middle += np.where(arrows.two_way, -1j * direction(along) * bow, 0) + zoom * arrows.detours
+    first = starts + direction(middle - starts) * start_radii
+    last = ends + direction(middle - ends) * end_radii
     controls = np.column_stack([first, (first + 2 * middle) / 3, (last + 2 * middle) / 3, last])
+    controls[gap == 0] = (starts + along / 2)[gap == 0, None]  # no room between the discs
 
     loops = arrows.sources == arrows.targets
     if loops.any():
         radius, side = start_radii[loops, None], arrows.loop_sides[loops, None]
-        height = np.clip(1.3 * radius, 14, 44)
-        spread = _LOOP_SPREAD ** (np.array([-1, -1.15, 1.15, 1]) * np.minimum(22 / radius, 1))
+        height = np.clip(1.3 * radius, 14, 56)
+        spread = _LOOP_SPREAD ** (np.array([-1, -1.15, 1.15, 1]) * np.minimum(28 / radius, 1))
         controls[loops] = starts[loops, None] + side * spread * (radius + height * [0, 1, 1, 0])
     return controls
 

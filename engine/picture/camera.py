@@ -6,6 +6,7 @@ from typing import TypeVar
 import numpy as np
 
 from ..arrays import Floats
+from .layout import DENSE_PAGES
 from .plane import Points
 
 P = TypeVar("P", complex, Points)
@@ -50,18 +51,24 @@ class Camera:
         """
         if self.zoom < 1.5:
             return 1.5 * (self.zoom / 1.5) ** 0.65
-        knee = float(np.clip(300 / np.sqrt(max(pages, 1)), 4, 60))
+        knee = float(np.clip(170 / np.sqrt(max(pages, 1)), 2.4, 60))
         return self.zoom if self.zoom < knee else knee * (self.zoom / knee) ** 0.5
 
     def radii(self, areas: Floats, pages: int) -> Floats:
         """Radii in pixels for areas whose mean is 1. The scale does not depend on the areas."""
         unit = self.unit(pages)
         # A page without score must still be seen, and one with all of it must not hide the web.
-        least = (0.4 if pages <= 300 else 0.7) * unit
-        return np.clip(unit * np.sqrt(areas), least, max(3.2 * unit, 46))
+        radii = np.maximum(np.sqrt(areas), 0.4 if pages <= DENSE_PAGES else 0.7)
+        if unit > self.zoom:  # Only specks need to be too large; hubs would overlap.
+            radii = self.zoom * radii + (unit - self.zoom) * np.minimum(radii, 5)
+        else:
+            radii *= unit
+        return np.minimum(radii, max(3.2 * unit, 46), out=radii)
 
 
-def fitted(points: Points, reach: Floats, corner: complex, far_corner: complex) -> Camera:
+def fitted(
+    points: Points, reach: Floats, corner: complex, far_corner: complex, scale: float
+) -> Camera:
     """The closest camera that shows all discs of radius `reach` between two screen corners."""
     middle, room = (corner + far_corner) / 2, far_corner - corner
     if len(points) == 0:
@@ -69,5 +76,5 @@ def fitted(points: Points, reach: Floats, corner: complex, far_corner: complex) 
     low = complex((points.real - reach).min(), (points.imag - reach).min())
     high = complex((points.real + reach).max(), (points.imag + reach).max())
     size = high - low
-    zoom = min(max(room.real, 1) / size.real, max(room.imag, 1) / size.imag, CLOSEST_FIT)
+    zoom = min(max(room.real, 1) / size.real, max(room.imag, 1) / size.imag, scale * CLOSEST_FIT)
     return Camera(middle - zoom * (low + high) / 2, zoom)

@@ -9,6 +9,7 @@ from .plane import Points, as_points, as_positions, from_segment, sunflower
 
 _MOST_ROUNDS = 30
 _MOST_SEARCHES = 100
+_MOST_IN_A_FAN = 24
 
 
 def carry_positions(old_web: Network, old_positions: Floats, new_web: Network) -> Floats:
@@ -84,6 +85,11 @@ def _free_places(
 
     if count == 1:
         offsets = 0.4 * room * sunflower(np.arange(900))
+    elif count <= _MOST_IN_A_FAN:
+        # On one arc, no page hides the link of another. Wider arcs are for want of room.
+        radius = max(1.5 * room + 0.1 * count, 0.21 * room * count)
+        arcs = [(k * radius, int(9.5 * k * radius / room)) for k in (1, 1.6, 2.3, 3.2)]
+        offsets = np.concatenate([r * np.exp(2j * np.pi * np.arange(n) / n) for r, n in arcs])
     else:
         offsets = 0.85 * room * sunflower(np.arange(4 * count + 200))
     places = anchor + offsets
@@ -95,7 +101,7 @@ def _free_places(
         gaps = KDTree(as_positions(near)).query(as_positions(places))[0]
         # The anchor's own disc is about to grow with the links that it gains.
         grown = np.where(np.abs(offsets) < 1.2 * room + 0.4 * count**0.5, 0, np.inf)
-        cost += 100 * np.maximum(room - np.minimum(gaps, grown if count > 1 else np.inf), 0)
+        cost += 100 * np.maximum(0.85 * room - np.minimum(gaps, grown if count > 1 else np.inf), 0)
     if len(web.sources) * len(places) < 500_000:
         drawn = placed[web.sources] & placed[web.targets]
         away, _ = from_segment(

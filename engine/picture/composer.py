@@ -57,7 +57,7 @@ class Composer:
             "sight",
             (links, positions),
             (style, camera),
-            lambda: sight(web, positions, links, style, camera),
+            lambda: sight(subject, links, style, camera),
         )
         own = self._keep(
             "own", (links, positions, subject.selection), (), lambda: own_arrows(subject, links)
@@ -80,6 +80,7 @@ class Composer:
             seen.rows,
             seen.centres,
             camera.radii(areas, web.size),
+            self._keep("label places", (web,), (camera.zoom,), dict),
         )
         draw(scene, seen, lights, marks, areas, colours)
         return scene

@@ -56,15 +56,18 @@ def draw(
     marker = Marker(palette, scene.camera.unit(web.size))
     for arrows, token in lights.arrows:
         _add_arrows(scene, arrows, token, marker, marks, calm=len(lights.arrows) > 1)
+    least = 2 if len(chosen) < len(seen.rows) else 1
     centres, own_marks = seen.centres[chosen], lights.marks[chosen]
-    radii = np.maximum(scene.radii[chosen].astype(float), np.where(own_marks & SELECTED, 3.5, 0))
+    radii = np.maximum(
+        scene.radii[chosen].astype(float), np.where(own_marks & SELECTED, 3.5, least)
+    )
     fills = [colours[shade] for shade in shades[chosen].tolist()]
     if fade:
         for k in np.flatnonzero(own_marks & RINGED == 0):
             fills[k] = mixed(palette.card, fills[k], 0.45)
     order = np.argsort(-radii, kind="stable")
     scene.shapes.extend(marker.under(centres, radii, own_marks))
-    rim = palette.card if radii.max(initial=0) > 3 else None
+    rim = palette.card if radii.max(initial=0) >= 2 else None
     scene.shapes.append(Discs(centres[order], radii[order], [fills[k] for k in order], rim=rim))
     scene.shapes.extend(marker.over(centres, radii, own_marks))
     if style.labels:
@@ -113,7 +116,7 @@ def _add_arrows(
     starts, ends = scene.camera.to_screen(points[sources]), scene.camera.to_screen(points[targets])
     start_radii = marker.reach(scene.radii_of(sources), marks[sources])
     end_radii = marker.reach(scene.radii_of(targets), marks[targets]) + min(0.08 * marker.unit, 2)
-    controls = curves(arrows, starts, ends, start_radii, end_radii)
+    controls = curves(arrows, scene.camera.zoom, starts, ends, start_radii, end_radii)
     scene.arrows.append((arrows, controls))
 
     weight = float(np.clip(marker.unit / 28, 0.12, 1.6)) ** 0.5
@@ -154,7 +157,7 @@ def _add_labels(
     # The fewer pages are in view, the more of them can be named without hiding the rest.
     room = style.width * style.height / style.type_scale**2
     most = int(room / (9000 if len(scene.rows) <= DENSE_PAGES else 26_000)) + 1
-    discs = Labelled(centres, radii, reach, fills, names, numbers, urgent)
+    discs = Labelled(rows, centres, radii, reach, fills, names, numbers, urgent, scene.label_places)
     scene.shapes.extend(label_shapes(discs, style, most, scene.legend.top, avoided))
 
 

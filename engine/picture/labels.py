@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from ..arrays import Bools, Floats
+from ..arrays import Bools, Floats, Ints
 from .plane import Points
 from .shading import ink_on
 from .shapes import Box, Curves, Shape, Text, shortened, text_width
@@ -24,6 +24,7 @@ _MOST_LEADERS = 8
 class Labelled:
     """Discs that may get a label, the most important first. `reach` includes their rings."""
 
+    rows: Ints
     centres: Points
     radii: Floats
     reach: Floats
@@ -32,6 +33,8 @@ class Labelled:
     numbers: Sequence[str]
     urgent: Bools
     """Labelled even if that covers another disc."""
+    places: dict[int, int]
+    """By row, the place that a label last took. It keeps it if it can, so that labels stay calm."""
 
 
 def percent_text(score: float) -> str:
@@ -55,18 +58,24 @@ def label_shapes(
     radii, gaps = discs.radii[roomy], np.abs(discs.centres[roomy, None] - discs.centres[roomy])
     overlaid = (gaps < 0.7 * radii[:, None] + radii) & (radii <= 1.001 * radii[:, None])
     overlaid |= gaps < 0.7 * (radii[:, None] + radii)
+    few = len(discs.names) <= 20
     hidden = set(roomy[overlaid.sum(axis=1) > 1].tolist())
     for k, (centre, radius) in enumerate(
         zip(discs.centres.tolist(), discs.radii.tolist(), strict=True)
     ):
         name, number = shortened(discs.names[k]), discs.numbers[k]
+        if not (0 < centre.real < style.width and 0 < centre.imag < bottom):
+            shapes += _inside(name, number, centre, radius, discs.fills[k], style.type_scale)[0]
+            continue
         if k in hidden:
             outside[k] = f"{name} · {number}" if number else name
             continue
         texts, left_over = _inside(name, number, centre, radius, discs.fills[k], style.type_scale)
         shapes += texts
         # Among many discs, a bare number could be taken for a neighbour's.
-        if left_over and (left_over == name or len(discs.names) <= 30):
+        if few and number and not texts:
+            outside[k] = f"{name} · {number}"
+        elif left_over and (left_over == name or few):
             outside[k] = left_over
     if outside and most:
         shapes += _beside(discs, outside, style, most, bottom, avoided)
@@ -130,9 +139,13 @@ def _beside(
     shapes: list[Shape] = []
     leaders = []
     for k, (disc, text) in enumerate(texts.items()):
-        place = cost[k].argmin()
+        row = int(discs.rows[disc])
+        if row in discs.places:
+            cost[k, discs.places[row]] -= 5
+        place = int(cost[k].argmin())
         if cost[k, place] == np.inf:
             continue
+        discs.places[row] = place
         middle, half = complex(x[k, place], y[k, place]), complex(half_width[k, 0], half_height)
         clash = np.abs(x - middle.real) < half_width + (half.real + 2)
         cost[clash & (np.abs(y - middle.imag) < 2 * half_height + 2)] = np.inf

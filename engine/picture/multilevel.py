@@ -109,7 +109,7 @@ def _framed(points: Points) -> Points:
     rim = np.quantile(radius[::stride], 0.85)
     beyond = np.maximum(radius / rim - 1, 0)
     round_ *= np.minimum(radius, rim * (1 + 0.3 * np.log1p(beyond / 0.3))) / radius
-    wide = np.maximum(aspect, 1.05 * ASPECT)
+    wide = np.maximum(aspect, ASPECT)
     flat = (round_.real * wide + 1j * round_.imag) * np.sqrt(aspect / wide)
 
     cell = 12

@@ -13,7 +13,7 @@ from ..arrays import Floats, Ints
 Points = NDArray[Any]
 """An array of complex numbers."""
 
-ASPECT = 2.0
+ASPECT = 2.15
 """Width over height of the space that a layout should fill."""
 
 GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))

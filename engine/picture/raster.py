@@ -14,6 +14,8 @@ from .shading import SHADES
 
 _PIXEL_STEPS = 16_000_000
 """Past this many, only a sample of the long links is drawn, each one the darker for it."""
+_MOST_LINKS = 2_000_000
+"""Past this many, the same holds for the short ones."""
 
 
 def pixel(colour: str) -> int:
@@ -45,13 +47,15 @@ def link_density(
     if len(sources) == 0:
         return np.zeros(shape, np.float32)
     always = max(_PIXEL_STEPS / max(count, 1), 0.5)
+    share = min(_MOST_LINKS / max(count, 1), 1.0)
     threads = min(THREADS, 4) if len(sources) > 20_000 else 1
     cuts = starts.searchsorted(np.linspace(0, len(sources), threads + 1).astype(starts.dtype))
     cuts[-1] = len(starts) - 1
 
     def draw(rows: tuple[int, int]) -> Floats:
         density = np.zeros(shape, np.float32)
-        _draw_links(starts, sources, places, wanted, inner, always, 25.0 * ratio, density, *rows)
+        sampling = (share, always, 25.0 * ratio)
+        _draw_links(starts, sources, places, wanted, inner, *sampling, density, *rows)
         return density
 
     first, *rest = in_threads(draw, pairwise(cuts.tolist()))
@@ -108,17 +112,22 @@ def _draw_links(
     places: Points,
     wanted: Bools,
     inner: bool,
+    share: float,
     always: float,
     short: float,
     density: Floats,
     low: int,
     high: int,
 ) -> None:
-    """Links up to `always` pixels long are all drawn; longer ones with a chance that falls."""
+    """A link is drawn with chance `share`, or `always` / its length if that is less."""
     height, width = density.shape
     flat = density.reshape(-1)
     for row in range(low, high):
         for k in range(np.int64(starts[row]), np.int64(starts[row + 1])):
+            # The lot depends on the link alone, so the same links are drawn as the view moves.
+            lot = ((k * 2654435761) & 0xFFFFFFFF) / 2**32
+            if lot > share:
+                continue
             source = sources[k]
             if not (wanted[row] or wanted[source]) or (
                 wanted[row] and wanted[source] and not inner
@@ -127,8 +136,6 @@ def _draw_links(
             x, y = places[row].real - 0.5, places[row].imag - 0.5
             dx, dy = places[source].real - 0.5 - x, places[source].imag - 0.5 - y
             length = max(abs(dx), abs(dy))
-            # The lot depends on the link alone, so the same links are drawn as the view moves.
-            lot = ((k * 2654435761) & 0xFFFFFF) / 0x1000000
             seen = min(length, width)
             if length < 0.05 or lot * seen > always:
                 continue
@@ -140,7 +147,7 @@ def _draw_links(
             if first >= last:
                 continue
             steps = int((last - first) * length) + 1
-            ink = max(seen / always, 1) * short / (short + length) * (last - first) / steps
+            ink = max(seen / always, 1 / share) * short / (short + length) * (last - first) / steps
             ink *= np.sqrt(dx * dx + dy * dy)
             x, y = x + first * dx, y + first * dy
             dx, dy = dx * (last - first) / steps, dy * (last - first) / steps

@@ -32,6 +32,8 @@ class Scene:
     rows: Ints
     centres: Points
     radii: Floats
+    label_places: dict[int, int]
+    """Shared by the scenes of one camera."""
     shapes: list[Shape] = field(default_factory=list)
     arrows: list[tuple[Arrows, Points]] = field(default_factory=list)
     """The links that are drawn one by one, with their curves."""
@@ -89,9 +91,9 @@ class Scene:
         starts, ends = (self.camera.to_screen(points[rows]) for rows in (sources, targets))
         if not self.arrows:
             return starts + t * (ends - starts)
-        arrows = arrows_between(self.links, points, sources, targets)
+        arrows = arrows_between(self.subject, self.links, sources, targets)
         start_radii, end_radii = self.radii_of(sources), self.radii_of(targets)
-        controls = curves(arrows, starts, ends, start_radii, end_radii)
+        controls = curves(arrows, self.camera.zoom, starts, ends, start_radii, end_radii)
         length = np.maximum(np.abs(np.diff(controls, axis=1)).sum(axis=1), 1e-9)
         gone = t * (start_radii + length + end_radii) - start_radii
         on_curve = along_curves(controls, np.clip(gone / length, 0, 1))

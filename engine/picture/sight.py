@@ -36,9 +36,9 @@ def whole_view(subject: Subject, style: Style, bottom: float) -> Camera:
     if 0 < web.size <= DENSE_PAGES:
         reach[web.sources[web.sources == web.targets]] += 0.9
         if style.labels and web.labels.str.len_chars().gt(4).any():
-            margin = complex(min(44, 0.05 * style.width), 14) * style.type_scale
+            margin = complex(min(44, 0.05 * style.width), 17) * style.type_scale
     corner, far_corner = margin + 1j * style.top_margin, complex(style.width, bottom) - margin
-    return fitted(as_points(subject.positions), reach, corner, far_corner)
+    return fitted(as_points(subject.positions), reach, corner, far_corner, style.type_scale)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,9 +56,9 @@ class Sight:
     """Of all other links with an end in view; None for a small web."""
 
 
-def sight(web: Network, positions: Floats, links: Links, style: Style, camera: Camera) -> Sight:
-    points, ratio = as_points(positions), style.pixel_ratio
-    screen = camera.to_screen(points)
+def sight(subject: Subject, links: Links, style: Style, camera: Camera) -> Sight:
+    web, ratio = subject.web, style.pixel_ratio
+    screen = camera.to_screen(as_points(subject.positions))
     small = is_small(web)
     inside = np.ones(web.size, bool)
     if not small:
@@ -73,7 +73,7 @@ def sight(web: Network, positions: Floats, links: Links, style: Style, camera: C
         entries = entries_into(links, rows)
         entries = entries[inside[links.sources[entries]]]
         if small or len(entries) <= 2 * MOST_FULL_ARROWS:
-            arrows = arrows_between(links, points, *ends_of(links, entries))
+            arrows = arrows_between(subject, links, *ends_of(links, entries))
     if not small:
         shape = (max(ceil(style.height * ratio), 2), max(ceil(style.width * ratio), 2))
         graph = (links.starts, links.sources, places)
@@ -103,7 +103,7 @@ def own_arrows(subject: Subject, links: Links) -> Arrows | None:
     chosen = np.zeros(links.size, bool)
     chosen[selection] = True
     entries = np.union1d(entries_into(links, selection), np.flatnonzero(chosen[links.sources]))
-    return arrows_between(links, as_points(subject.positions), *ends_of(links, entries))
+    return arrows_between(subject, links, *ends_of(links, entries))
 
 
 def lighting(
@@ -113,7 +113,7 @@ def lighting(
     if 0 < len(subject.lit_links) <= _most_arrows(subject.web) or (
         len(subject.lit_links) and seen.density is None
     ):
-        lit = arrows_between(links, as_points(subject.positions), *subject.lit_links.T)
+        lit = arrows_between(subject, links, *subject.lit_links.T)
     layers = [(seen.arrows, "link"), (own, "accent"), (lit, "lit")]
     arrows = [(some, token) for some, token in layers if some is not None]
 

@@ -17,13 +17,16 @@ CLEARANCE = 0.75
 """The least space between a disc and a link that passes it."""
 
 _MOST_UNTANGLED_LINKS = 120
+_POLISHING_STEPS = 50
+_TURNS = np.exp(1j * np.pi * np.arange(180) / 180)
 
 
 def lay_out_stack(linked: Bools, radii: Floats) -> Points:
     """(b, k) points for b components with symmetric (b, k, k) links and (b, k) radii."""
     distances = _path_lengths(linked, radii)
     steps = min(3 * linked.shape[-1], 60)
-    points = _widened(_majorised(_scaled_classically(distances), distances, steps))
+    points = _majorised(_scaled_classically(distances), distances, steps)
+    points = _widened(lying_flat(points))
     for _ in range(steps):
         points = points + _off_discs(points, radii)
     return points
@@ -41,18 +44,20 @@ def lay_out_one(linked: Bools, radii: Floats) -> Points:
 
     cost = _crossings(points, first, second) + _stress(points, distances)
     best = np.argsort(cost.round(3), kind="stable")[:6]
-    points = _widened(points[best])
-    for step in range(120):
+    points = home = _widened(_lowest(points[best]))
+    for step in range(_POLISHING_STEPS):
         push = _off_discs(points, radii) + _off_links(points, radii, first, second)
         unrest = np.abs(push).max(axis=1)
-        if unrest[0] < 0.02 or (step > 20 and unrest.min() < 0.02):
+        if unrest[0] < 0.03 or (step > 15 and unrest.min() < 0.03):
             break
-        # Where pushing does not settle, there is too little room.
-        points = (points + push) * (1.01 if step > 20 else 1)
+        # A weak tie to the first places keeps a crowded web from being torn out of shape.
+        points = points + push + 0.03 * (step > 15) * (home * (1 + 0.005 * step) - points)
+    for _ in range(8):
+        points = points + _off_discs(points, radii)
     size = np.maximum(np.ptp(points.real, axis=1) / ASPECT, np.ptp(points.imag, axis=1))
     cost = _crossings(points, first, second) + _stress(points, distances) + 4 * np.log(size)
-    cost += 50 * np.abs(_off_links(points, radii, first, second)).max(axis=1)
-    return _in_reading_order(points[np.argmin(cost)])
+    cost += 5 * np.abs(_off_links(points, radii, first, second)).sum(axis=1)
+    return _in_reading_order(points[np.argmin(cost.round(2))])
 
 
 def _path_lengths(linked: Bools, radii: Floats) -> Floats:
@@ -107,9 +112,14 @@ def _crossings(points: Points, first: Ints, second: Ints) -> Ints:
     return (splits & splits.transpose(0, 2, 1)).sum(axis=(1, 2)) // 2
 
 
+def _lowest(points: Points) -> Points:
+    """Each layout turned to its least height, which also stands a polygon on a side."""
+    turned = (points - points.mean(axis=1, keepdims=True))[:, None, :] * _TURNS[:, None]
+    return turned[np.arange(len(points)), np.ptp(turned.imag, axis=2).argmin(axis=1)]
+
+
 def _widened(points: Points) -> Points:
-    points = lying_flat(points)
-    stretch = np.clip(ASPECT / aspect_of(points), 1, 1.55)
+    stretch = np.clip(ASPECT / aspect_of(points), 1, np.clip(1 + points.shape[-1] / 16, 1.25, 1.8))
     return points.real * stretch**0.7 + 1j * points.imag / stretch**0.3
 
 
@@ -131,7 +141,8 @@ def _off_links(points: Points, radii: Floats, first: Ints, second: Ints) -> Poin
     # A disc exactly on a link leaves it to one side.
     push = 0.5 * short * direction(away + 1e-4j * (ends - starts))
     recoil = (push * (1 - t)).sum(axis=1) @ own[first] + (push * t).sum(axis=1) @ own[second]
-    return push.sum(axis=2) - recoil
+    links = own[first].sum(axis=0) + own[second].sum(axis=0)
+    return push.sum(axis=2) - recoil / np.sqrt(links)
 
 
 def _in_reading_order(points: Points) -> Points:

@@ -5,7 +5,6 @@ from html import escape
 import numpy as np
 
 from ...engine.picture.arrows import arrows_between
-from ...engine.picture.plane import as_points
 from ...engine.picture.scene import Scene
 from ...engine.picture.shapes import shortened
 from ...engine.wording import count, score_text
@@ -39,7 +38,7 @@ def page_tooltip(scene: Scene, row: int) -> str:
 def link_tooltip(scene: Scene, source: int, target: int) -> str:
     subject = scene.subject
     ends = np.array([source]), np.array([target])
-    arrow = arrows_between(scene.links, as_points(subject.positions), *ends)
+    arrow = arrows_between(subject, scene.links, *ends)
     names = [shortened(subject.web.label(row), 40) for row in (source, target)]
     lines = [f"takes {100 * arrow.shares[0]:.3g}% of the clicks on {names[0]}"]
     if subject.scores is not None:
