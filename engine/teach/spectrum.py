@@ -4,7 +4,9 @@ G = αS + (1 − α) 1 vᵀ has the eigenvalue 1 and, for each other eigenvalue 
 So one computation serves every α. Under smoothing there is no such law, and each ε needs its own.
 """
 
+import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -42,10 +44,18 @@ class Spectrum:
         """|λ₂|: the factor by which a power step shrinks the error, in the long run."""
         return float(abs(self.values[1])) if len(self.values) > 1 else None
 
+    @property
+    def steps_per_digit(self) -> float | None:
+        """How many power steps divide the error by 10. None where it need not shrink at all."""
+        if self.second is None or self.second > 1 - 1e-12:
+            return None
+        return -1 / math.log10(self.second) if self.second else 0.0
+
     def damped(self, alpha: float) -> "Spectrum":
         """The spectrum at `alpha`, where this is the one at α = 1."""
         return Spectrum(np.append(self.values[:1], alpha * self.values[1:]), self.complete)
 
+    @cached_property
     def distinct(self) -> tuple[Complexes, Ints]:
         """The eigenvalues after the first, each once, and how often each occurs."""
         rest = self.values[1:]

@@ -44,7 +44,7 @@ def test_traps_are_counted_on_a_web_too_large_for_arnoldi(monkeypatch):
     monkeypatch.setattr(module, "DENSE", 1)
     monkeypatch.setattr(module, "MOST_PAGES", 1)
     found = spectrum(Network.from_links(["AB", "BA", "CD", "DC", "EE", "FA"]), 0.5)
-    values, counts = found.distinct()
+    values, counts = found.distinct
     assert values == pytest.approx([0.5, -0.5]) and counts.tolist() == [2, 2]
     assert found.second == pytest.approx(0.5)
 

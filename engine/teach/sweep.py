@@ -1,0 +1,219 @@
+"""Scores and ranks over the whole range of the slider, and where pages swap places."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..progress import Progress, part, quiet
+from ..rank import DEFAULT_ALPHA, RankCurve, pagerank
+from ..rank.links import links_of
+from ..rank.order import TIE, group_starts, standings
+from ..rank.rules import SMOOTHING_RANGE
+from .chain import LEADERS, setting
+
+_NEAR = np.array([1e-4, 5e-4, 1e-3, 2e-3, 3e-3])
+_ALPHAS = np.unique(np.concatenate([np.arange(201) / 200, _NEAR, 1 - _NEAR]))
+_SOLVED_ALPHAS = np.append(np.arange(20) / 20, [0.99, 0.995, 0.998, 0.999, 0.9999, 1])
+_EPSILONS = np.geomspace(*SMOOTHING_RANGE, 201)
+
+
+@dataclass(frozen=True)
+class Swap:
+    """As the slider rises through `at`, page `rising` overtakes page `falling` (both rows)."""
+
+    at: float
+    rising: int
+    falling: int
+    score: float
+    exact: bool = True
+    """False where it was only interpolated between two solves, on a large web."""
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """`values[i, j]` is the score or rank of page `rows[j]` at `xs[i]`. NaN is a gap."""
+
+    xs: Floats
+    rows: Ints
+    values: Floats
+    swaps: tuple[Swap, ...]
+    heights: Floats
+    """For each swap, the value at which its two curves cross."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """A curve, with solves where it does not reach: α above 0.99, on all but small webs."""
+
+    curve: RankCurve
+    solved: dict[float, Floats] = field(default_factory=dict)
+    complete: bool = False
+    _roots: dict[tuple[int, int, float], Swap] = field(default_factory=dict)
+
+    @property
+    def smoothed(self) -> bool:
+        return self.curve.rules.smoothing is not None
+
+    @property
+    def large(self) -> bool:
+        return links_of(self.curve.web, self.curve.rules).large
+
+    @cached_property
+    def xs(self) -> Floats:
+        grid = _EPSILONS if self.smoothed else _ALPHAS
+        return np.unique([*filter(self.curve.covers, grid.tolist()), *self.solved])
+
+    @cached_property
+    def missing(self) -> list[float]:
+        """Where solves are still needed."""
+        wanted = _EPSILONS[::10] if self.smoothed else _SOLVED_ALPHAS
+        if self.large:
+            wanted = wanted[::2] if self.smoothed else wanted[(wanted <= 0.998) | (wanted == 1)]
+        return [] if self.complete else [x for x in wanted.tolist() if not self.curve.covers(x)]
+
+    def completed(self, progress: Progress = quiet) -> "Sweep":
+        """The sweep that reaches both ends, where the solver converges there."""
+        solved, web = dict(self.solved), self.curve.web
+        for k, x in enumerate(self.missing):
+            stage = part(progress, k / len(self.missing), (k + 1) / len(self.missing))
+            alpha, rules = setting(self.curve.rules, x)
+            ranking = pagerank(
+                web,
+                alpha,
+                rules=rules,
+                tolerance=1e-7 if self.large else 1e-10,
+                progress=lambda share, _, stage=stage: stage(share, "Finishing the curves"),
+            )
+            if ranking.converged:
+                solved[x] = ranking.scores
+        return Sweep(self.curve, solved, True)
+
+    def at(self, x: float) -> Floats:
+        return self.solved[x] if x in self.solved else self.curve.at(x)
+
+    def leaders(self, among: Ints | None = None, also: Ints | None = None) -> Ints:
+        """The best pages, of all or `among` some, followed by the pages `also`.
+
+        They are taken in turns from several positions, so that none who leads is missed.
+        """
+        web = self.curve.web
+        anchors = [1e-3, 1e-6, 1.0] if self.smoothed else [DEFAULT_ALPHA, 0.99, 0.5, 0.1]
+        places = []
+        for x in [x for x in anchors if self.curve.covers(x)] or anchors[:1]:
+            scores = self.at(x)
+            if among is not None:
+                scores, chosen = np.full(web.size, -1.0), scores[among]
+                scores[among] = chosen
+            wanted = LEADERS if among is None else min(LEADERS, len(among))
+            places.append(standings(web, scores, wanted).order)
+        best = list(dict.fromkeys(np.transpose(places).ravel().tolist()))[:LEADERS]
+        return np.array(list(dict.fromkeys(best + ([] if also is None else also.tolist()))), int)
+
+    def scores(self, rows: Ints, progress: Progress = quiet) -> Curves:
+        xs = self.xs
+        values, covered = np.empty((len(xs), len(rows))), ~np.isin(xs, list(self.solved))
+        values[covered] = self.curve.sample(xs[covered], rows)
+        for i in np.flatnonzero(~covered):
+            values[i] = self.solved[xs[i]][rows]
+        swaps = self._swaps(rows, values, progress)
+        return Curves(xs, rows, values, swaps, np.array([swap.score for swap in swaps]))
+
+    def ranks(self, rows: Ints, progress: Progress = quiet) -> Curves:
+        """Ranks among all pages. They are taken on both sides of each swap, so steps are sharp."""
+        swaps = self.scores(rows, part(progress, 0, 0.3)).swaps
+        # At α = 0 the links have no say, and all pages tie.
+        xs = self.xs[self.xs > 0]
+        if self.large:
+            xs = np.unique([*xs[::5], *xs[-1:], *self.solved])
+        beside = [swap.at * (1 + side * 3e-4) for swap in swaps[:100] for side in (-1, 1)]
+        xs = np.unique([*xs, *filter(self.curve.covers, beside)])
+        values = np.empty((len(xs), len(rows)))
+        for i, x in enumerate(xs.tolist()):
+            progress(0.3 + 0.7 * i / len(xs), "Ranking")
+            values[i] = _ranks(self.at(x), rows)
+        column = {row: j for j, row in enumerate(rows.tolist())}
+        heights = [
+            np.interp(swap.at, xs, values[:, column[swap.rising]] + values[:, column[swap.falling]])
+            for swap in swaps
+        ]
+        return Curves(xs, rows, values, swaps, np.array(heights) / 2)
+
+    def _swaps(self, rows: Ints, values: Floats, progress: Progress) -> tuple[Swap, ...]:
+        """Where the difference of two curves changes sign. Pages that merely tie do not swap."""
+        noise = max(TIE, self.curve.error)
+        swaps = []
+        for a, b in zip(*np.triu_indices(len(rows), 1), strict=True):
+            lead = values[:, a] - values[:, b]
+            clear = np.flatnonzero(np.abs(lead) > noise * (values[:, [a, b]].max(axis=1) + 1e-3))
+            for k in np.flatnonzero(np.diff(np.sign(lead[clear]))):
+                progress(a / len(rows), "Finding swaps")
+                ends = clear[k : k + 2]
+                pair = [a, b] if lead[ends[1]] > 0 else [b, a]
+                rising, falling = rows[pair].tolist()
+                key = (rising, falling, float(self.xs[ends[0]]))
+                if key not in self._roots:
+                    span = values[np.ix_(ends, pair)]
+                    self._roots[key] = self._swap(rising, falling, self.xs[ends], span, progress)
+                swaps.append(self._roots[key])
+        return tuple(sorted(swaps, key=lambda swap: swap.at))
+
+    def _swap(
+        self, rising: int, falling: int, xs: Floats, ends: Floats, progress: Progress
+    ) -> Swap:
+        """The swap between `xs[0]` and `xs[1]`, where the two pages have the scores `ends`."""
+        low, high = xs.tolist()
+        before, after = (ends[:, 0] - ends[:, 1]).tolist()
+        covered = self.curve.covers(low) and self.curve.covers(high)
+        if self.large and not covered:
+            at = low + (high - low) * before / (before - after)
+            return Swap(at, rising, falling, float(np.interp(at, xs, ends[:, 0])), exact=False)
+        pair = ends[0]
+
+        def lead(x: float) -> float:
+            nonlocal pair
+            pair = self.curve.sample([x], [rising, falling], part(progress, 1, 1))[0]
+            return float(pair[0] - pair[1])
+
+        at = find_root(lead, low, high, before, after, high * (1e-11 if covered else 1e-7))
+        return Swap(at, rising, falling, float(pair.mean()))
+
+
+def find_root(
+    f: Callable[[float], float], a: float, b: float, fa: float, fb: float, tolerance: float
+) -> float:
+    """A zero of f between a and b, where it has the opposite signs fa and fb (Illinois method).
+
+    scipy's root finders would cost the first screen the import of scipy.optimize.
+    """
+    for _ in range(100):
+        x = b - fb * (b - a) / (fb - fa)
+        fx, step = f(x), abs(x - b)
+        a, fa = (b, fb) if (fx > 0) != (fb > 0) else (a, fa / 2)
+        b, fb = x, fx
+        if fx == 0 or abs(b - a) <= tolerance or step <= tolerance / 100:
+            break
+    return b
+
+
+def parameter_at(share: float, smoothed: bool) -> float:
+    """α or ε a share of the way along the slider."""
+    low, high = SMOOTHING_RANGE
+    return float(f"{low * (high / low) ** share:.3g}") if smoothed else round(share, 3)
+
+
+def rounded(x: float, smoothed: bool) -> float:
+    """A position of the slider as people quote it: four digits, and more where α is nearly 1."""
+    if smoothed or not 0.99 < x < 1:
+        return float(f"{x:.4g}")
+    return round(x, 2 - math.floor(math.log10(1 - x)))
+
+
+def _ranks(scores: Floats, rows: Ints) -> Ints:
+    """The ranks of some pages, sorting only the scores that are at least as good."""
+    own = scores[rows]
+    rising = np.sort(-scores[scores >= own.min(initial=np.inf)])
+    return group_starts(-rising)[rising.searchsorted(-own)] + 1

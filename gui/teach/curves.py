@@ -1,0 +1,217 @@
+"""Score against α: a curve for each of a few pages, and the places where they swap."""
+
+import numpy as np
+from PySide6.QtWidgets import QListWidgetItem
+
+from ...engine.progress import Progress
+from ...engine.rank.rules import SMOOTHING_RANGE
+from ...engine.teach.sweep import Curves, Swap, Sweep, rounded
+from ...engine.wording import count
+from ..canvas.view import GraphView
+from ..document import Document
+from ..widgets.basics import button, row, tooltip
+from ..widgets.marks import Guide, Line, Mark, Points
+from ..widgets.plot import Axis, Plot
+from .sweeping import SweepButton
+from .tab import HIDDEN, ShortList, Tab, flat_choice
+
+_PAGES = {"top": "Top pages", "selected": "Selected", "matching": "Matching"}
+_SCALES = {"scores": "Scores", "log": "Log scale", "ranks": "Ranks"}
+_NONE = {
+    "selected": "Select pages in the graph or the table to see their curves.",
+    "matching": "Type a query that matches some pages to see their curves.",
+}
+_COLOURED = 7
+_ADDED = 6
+"""How many selected pages join the top pages."""
+_ALPHA_TICKS = {0: "0", 0.25: "0.25", 0.5: "0.5", 0.75: "0.75", 1: "1"}
+
+
+class CurvesTab(Tab):
+    def __init__(self, document: Document, graph: GraphView) -> None:
+        super().__init__(document, graph)
+        self.curves: Curves | None = None
+        self._sweep: Sweep | None = None
+        self._finishing: Sweep | None = None
+        self.plot = Plot("Score against α")
+        self.plot.setAccessibleDescription("Drag in the plot to move the slider.")
+        self.plot.clicked.connect(self._dragged)
+        self.plot.picked.connect(lambda _, index: self._go_to(index))
+        self.list = ShortList("Swaps", 290)
+        self.list.hide()
+        self.list.currentRowChanged.connect(self._go_to)
+        self.list.itemClicked.connect(lambda item: self._go_to(self.list.row(item)))
+
+        tip = "Whose curves to show. Of many pages, the best 12 are shown."
+        self.pages = flat_choice("Pages", _PAGES, lambda _: self.invalidate(), tip)
+        tip = "Show scores, scores on a logarithmic scale, or ranks among all pages."
+        self.scale = flat_choice("Scale", _SCALES, lambda _: self.invalidate(), tip)
+        tip = "List the places where two of these pages swap. They are the rings in the plot."
+        self.swaps = button("Swaps", tip=tip, role="link", checkable=True)
+        self.swaps.toggled.connect(self.list.setVisible)
+        self.play = SweepButton(document)
+        self.set_parts(
+            row((self.plot, 1), self.list), self.pages, self.scale, self.swaps, self.play
+        )
+
+        self.follow(document.curve_changed, document.selection_changed, document.hits_changed)
+        self.follow(document.baseline_changed, document.settings_changed)
+        document.parameter_changed.connect(self._move_cursor)
+        document.opened.connect(self._opened)
+        document.jobs.changed.connect(self._jobs_changed)
+
+    def forget(self) -> None:
+        self.curves = self._sweep = self._finishing = None
+        self.list.clear()
+
+    def leave(self) -> None:
+        self._finishing = None
+
+    def update_view(self) -> None:
+        document, mode, scale = self.document, self.pages.value, self.scale.value
+        self.cancel("")
+        if document.scores_hidden:
+            return self._show_nothing(HIDDEN)
+        if document.curve is None:
+            self.cancel()
+            self.forget()
+            # After an edit of a small web the next curves come at once: do not flicker.
+            if document.web.size > 100 or not document.busy or not self.plot.marks:
+                self._show_nothing(self._why_no_curve())
+            return None
+        if self._sweep is None or self._sweep.curve is not document.curve:
+            self._sweep = Sweep(document.curve)
+        sweep, selection, hits = self._sweep, document.selection, document.hits
+        among = {"top": None, "selected": selection}.get(mode)
+        if mode == "matching":
+            among = np.flatnonzero([] if hits is None else hits)
+        if among is not None and len(among) == 0:
+            return self._show_nothing(_NONE[mode])
+
+        def trace(progress: Progress) -> Curves:
+            rows = sweep.leaders(among, also=selection[-_ADDED:] if among is None else None)
+            return (sweep.ranks if scale == "ranks" else sweep.scores)(rows, progress)
+
+        return self.work(trace, self._show, label="Drawing the curves")
+
+    def _opened(self) -> None:
+        self.pages.set_value("top")
+        self.plot.draw([])
+
+    def _why_no_curve(self) -> str:
+        if self.document.busy:
+            return "Working out the curves…"
+        return "There are no curves, as the ranking did not finish. Move the slider to try again."
+
+    def _jobs_changed(self) -> None:
+        if self.document.curve is None:
+            self.invalidate()
+
+    def _show_nothing(self, message: str) -> None:
+        self.curves = None
+        self.swaps.setText("Swaps")
+        self.say(message)
+
+    def _finish(self) -> None:
+        """Solve for the end of the range that the curve does not reach, and draw again."""
+
+        def finished(sweep: Sweep) -> None:
+            self._sweep = sweep
+            self.invalidate()
+
+        if (sweep := self._sweep) and sweep.missing and sweep is not self._finishing:
+            self._finishing = sweep
+            self.compute(sweep.completed, finished, kind="end", label="Finishing the curves")
+
+    def _show(self, curves: Curves) -> None:
+        document, changed = self.document, self.curves is None or self.curves.swaps != curves.swaps
+        if self._sweep is None or self._sweep.curve is not document.curve:
+            return
+        self.curves = curves
+        texts = [self._sentence(swap) for swap in curves.swaps]
+        places = [swap.at for swap in curves.swaps]
+        rings = Points(
+            places, curves.heights, "muted", size=6, hollow=True, names=texts, key="swap"
+        )
+        marks: list[Mark] = [*self._lines(curves), rings]
+        pinned, smoothed = document.baseline, document.rules.smoothing is not None
+        if pinned and pinned.rules and (pinned.rules.smoothing is not None) == smoothed:
+            marks.append(Guide(x=pinned.parameter, label="pinned"))
+        x = Axis(log=True, limits=SMOOTHING_RANGE) if smoothed else _alpha_axis()
+        self.say("")
+        self.plot.draw(marks, x, self._y_axis(curves))
+        self._move_cursor()
+        self.swaps.setText(count(len(texts), "swap") if texts else "No swaps")
+        if changed:
+            self._list(texts)
+        self._finish()
+
+    def _lines(self, curves: Curves) -> list[Line]:
+        """Selected and matching pages stand out. Where there are none, the best get colours."""
+        document, rows = self.document, curves.rows
+        nobody = np.zeros(len(rows), bool)
+        selected = nobody if self.pages.value == "selected" else np.isin(rows, document.selection)
+        hits = document.hits
+        matching = nobody if hits is None or self.pages.value != "top" else hits[rows]
+        plain = not (selected.any() or matching.any())
+        back, front = [], []
+        for j in reversed(range(len(rows))):
+            name, y = document.web.label(rows[j]), curves.values[:, j]
+            if selected[j] or matching[j]:
+                ink, width = "hit" if matching[j] else "accent", 3 if selected[j] else 2
+                front.append(Line(curves.xs, y, ink, end_label=name, width=width))
+            elif plain and j < _COLOURED:
+                front.append(Line(curves.xs, y, j, end_label=name, width=1.8))
+            else:
+                named = plain or len(rows) <= _COLOURED
+                back.append(Line(curves.xs, y, "link", end_label=name * named, width=0.8))
+        return back + sorted(front, key=lambda line: line.width)
+
+    def _y_axis(self, curves: Curves) -> Axis:
+        low, high = float(curves.values.min()), float(curves.values.max())
+        if self.scale.value == "ranks":
+            if high - low > 40:
+                return Axis(log=True, flipped=True, limits=(low / 1.2, high * 1.2))
+            ticks = np.unique(np.linspace(low, high, 4).round())
+            limits = (low - 0.5, high + 0.5)
+            return Axis(flipped=True, limits=limits, ticks={at: f"{at:,.0f}" for at in ticks})
+        if self.scale.value == "log" and high > 0:
+            floor = min(high, 1 / self.document.web.size) / 100
+            return Axis(log=True, percent=True, limits=(max(low, floor) / 1.3, high * 1.3))
+        margin = max(high - low, 0.1 * high, 1e-9) * 0.05
+        return Axis(percent=True, limits=(low - margin, high + margin))
+
+    def _sentence(self, swap: Swap) -> str:
+        web, at = self.document.web, rounded(swap.at, self.symbol == "ε")
+        place = f"{self.symbol} {'=' if swap.exact else '≈'} {at:.10g}"
+        return f"{web.label(swap.rising)} overtakes {web.label(swap.falling)} at {place}"
+
+    def _list(self, texts: list[str]) -> None:
+        self.list.blockSignals(True)
+        self.list.clear()
+        for text in texts or ["These pages keep their order."]:
+            QListWidgetItem(text, self.list).setToolTip(tooltip(text))
+        self.list.blockSignals(False)
+        widest = max(map(self.list.fontMetrics().horizontalAdvance, texts), default=190)
+        self.list.setFixedWidth(min(widest + 34, self.width() * 45 // 100))
+
+    def _go_to(self, index: int) -> None:
+        if self.curves and 0 <= index < len(self.curves.swaps):
+            swap = self.curves.swaps[index]
+            self.document.set_parameter(rounded(swap.at, self.symbol == "ε"))
+            if self.pages.value != "selected":
+                self.document.select([swap.falling, swap.rising])
+
+    def _dragged(self, x: float) -> None:
+        if self.document.rules.smoothing:
+            x = float(f"{np.clip(x, *SMOOTHING_RANGE):.3g}")
+        else:
+            x = round(min(max(x, 0.0), 1.0), 3)
+        self.document.set_parameter(x, moving=True)
+
+    def _move_cursor(self) -> None:
+        self.plot.set_cursor(self.document.parameter)
+
+
+def _alpha_axis() -> Axis:
+    return Axis(limits=(0, 1), ticks=_ALPHA_TICKS)

@@ -1,0 +1,83 @@
+"""The card under the graph: one tab for each teaching view, built when it is first shown."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, cast
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar, QWidget
+
+from ..canvas.view import GraphView
+from ..document import Document
+from ..widgets.basics import column, described, row, tooltip, with_role
+from .tab import Tab
+
+if TYPE_CHECKING:
+    from .surfer import SurferTab
+
+TABS = {
+    "Score against α": ("curves", "CurvesTab", "Each page's score at every slider position."),
+    "Convergence": ("convergence", "ConvergenceTab", "How quickly each solver finds the scores."),
+    "Eigenvalues": ("eigenvalues", "EigenvaluesTab", "Why teleporting makes the scores settle."),
+    "Iterate": ("iterate", "IterateTab", "The power method, a step at a time."),
+    "Surfer": ("surfer", "SurferTab", "Watch random surfers, and count their visits."),
+    "Diagnosis": ("diagnosis", "DiagnosisTab", "What would go wrong without teleporting."),
+}
+"""Each tab's module, class and tooltip."""
+
+
+class TeachingPanel(QFrame):
+    def __init__(self, document: Document, graph: GraphView, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._document, self._graph = document, graph
+        self._built: dict[str, Tab] = {}
+        self.tabs = described(QTabBar(expanding=False), "Teaching views")
+        self.tabs.setElideMode(Qt.TextElideMode.ElideRight)
+        for name, (_, _, tip) in TABS.items():
+            self.tabs.setTabToolTip(self.tabs.addTab(name), tooltip(tip))
+        self._head = row(self.tabs, None, spacing=0)
+        self._head.setContentsMargins(6, 0, 0, 0)
+        self._views = QStackedWidget()
+        layout = column(self._head, (self._views, 1), spacing=2)
+        layout.setContentsMargins(10, 5, 10, 4)
+        with_role(self, "card").setLayout(layout)
+
+        self.tabs.currentChanged.connect(self._bring_up)
+        document.settings_changed.connect(self._name_parameter)
+        self._name_parameter()
+        self._bring_up(0)
+
+    def sizeHint(self) -> QSize:
+        return QSize(900, 215)
+
+    def show_tab(self, name: str) -> Tab:
+        """Bring up one of `TABS`."""
+        self.tabs.setCurrentIndex(list(TABS).index(name))
+        return self._built[name]
+
+    def surf(self) -> None:
+        """Go to the Surfer tab and play."""
+        cast("SurferTab", self.show_tab("Surfer")).play.setChecked(True)
+
+    def _bring_up(self, index: int) -> None:
+        name = list(TABS)[index]
+        if name not in self._built:
+            module, kind, _ = TABS[name]
+            tab = getattr(import_module(f".{module}", __package__), kind)
+            self._built[name] = view = tab(self._document, self._graph)
+            self._views.addWidget(view)
+            self._head.addWidget(view.tools)
+            self._follow_tab_bar(view)
+        for other, view in self._built.items():
+            view.tools.setVisible(other == name)
+        self._views.setCurrentWidget(self._built[name])
+
+    def _follow_tab_bar(self, view: Tab) -> None:
+        """Late widgets would otherwise come last in the window's tab order."""
+        previous: QWidget = self.tabs
+        for widget in view.tools.findChildren(QWidget) + view.findChildren(QWidget):
+            if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and widget.window() is self.window():
+                QWidget.setTabOrder(previous, widget)
+                previous = widget
+
+    def _name_parameter(self) -> None:
+        self.tabs.setTabText(0, f"Score against {'ε' if self._document.rules.smoothing else 'α'}")
