@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from ..arrays import Bools, Floats, Ints
 from ..progress import Progress, quiet
@@ -105,6 +106,28 @@ class LearnedParity:
 
     def right(self, generation: int = -1) -> Bools:
         return self.problem.right(self.evolution.champions[[generation]])[0]
+
+    def netlist(self) -> pl.DataFrame:
+        """The best circuit, a line for each gate. The last gate is the output."""
+        gates = self.gates()
+        names = {bit: f"x{bit + 1}" for bit in range(self.problem.bits)}
+        names |= {gate.wire: f"g{k + 1}" for k, gate in enumerate(gates)}
+        lines = [(names[g.wire], g.kind, *(names[wire] for wire in g.inputs)) for g in gates]
+        return pl.DataFrame(lines, ["gate", "kind", "first input", "second input"], orient="row")
+
+
+def arrange(gates: list[Gate], bits: int) -> dict[int, tuple[int, float]]:
+    """A place to draw each wire, inputs first: its depth, and a height from 0 to bits − 1."""
+    places = {bit: (0, float(bit)) for bit in range(bits)}
+    for gate in gates:
+        (depth_a, a), (depth_b, b) = (places[wire] for wire in gate.inputs)
+        places[gate.wire] = max(depth_a, depth_b) + 1, (a + b) / 2
+    for depth in range(1, places[gates[-1].wire][0] + 1):
+        layer = sorted((height, wire) for wire, (at, height) in places.items() if at == depth)
+        for k, (_, wire) in enumerate(layer):
+            # Odd layers stand a little lower, so that a long wire does not hide behind a gate.
+            places[wire] = depth, (k + 0.35 + 0.3 * (depth % 2)) / len(layer) * bits - 0.5
+    return places
 
 
 def learn_parity(

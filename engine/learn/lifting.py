@@ -13,7 +13,8 @@ from ..errors import EigensurfError
 from ..network import Network
 from ..progress import Progress, part, quiet
 from ..rank import Rules, google_matrix, pagerank
-from ..wording import count
+from ..rank.order import TIE
+from ..wording import count, score_text
 from .checks import require_between
 from .genetic import Breeding, Evolution, evolve
 from .new_links import NewLinks, new_links
@@ -53,6 +54,17 @@ class Lift:
     def sets(self) -> int:
         """How many sets of k links there are to choose from."""
         return math.comb(len(self.problem.sources), self.problem.k)
+
+    @property
+    def verdict(self) -> str:
+        """How the genetic algorithm's answer stands beside the others."""
+        greedy = f"Greedy choice reaches {score_text(self.greedy.score)}."
+        sets = f"{self.sets:,}" if self.sets < 10**9 else f"{self.sets:.1e}"
+        if self.optimum is None:
+            return f"{greedy} The {sets} sets of links are too many to try."
+        if self.best.score >= self.optimum.score * (1 - TIE):
+            return f"{greedy} Brute force over all {sets} sets of links finds nothing better."
+        return f"{greedy} The best of all {sets} sets gives {score_text(self.optimum.score)}."
 
     @property
     def edit(self) -> Edit:
@@ -138,7 +150,7 @@ def lift(
     if len(problem.rows) <= len(others):
         pages = f"{len(problem.rows)} most promising of the {len(others) + 1:,} pages"
         notes.append(f"Searched the links among the {pages}.")
-    if best.score <= before.score * (1 + 1e-8):
+    if best.score <= before.score * (1 + TIE):
         notes.append("No such links were found that lift this page.")
     answers = (before, best, answer(greedy(problem))[0], optimum)
     return Lift(web, row, problem, evolution, *answers, ranking.scores, after, tuple(notes))

@@ -45,9 +45,17 @@ class NewLinks:
 
     @cached_property
     def _chances(self) -> Floats:
-        """Half of all random links lead to the page, as most good ones do."""
-        inward = self.targets == 0
-        return np.cumsum(1 / len(inward) + inward / max(inward.sum(), 1))
+        """Random links come in five kinds, equally often. Among thousands, few others help."""
+        alone = self.fitness(np.arange(len(self.sources))[:, None]) - self.scores[0]
+        carried = self.scores / (self.weight + 1)
+        kinds = (
+            np.ones(len(alone)),
+            self.targets == 0,
+            self.sources == 0,
+            np.maximum(alone, 0),
+            carried[self.sources] * carried[self.targets],  # To a page that could pass it on.
+        )
+        return np.cumsum(sum(kind / (kind.sum() or 1) for kind in kinds))
 
     def draw(self, random: np.random.Generator, count: int) -> Ints:
         genomes = self._chances.searchsorted(random.random((count, self.k)) * self._chances[-1])

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -82,7 +83,14 @@ class PageClasses:
     drawn: Ints
     points: Floats
     """Where the lines `drawn` lie in the plane."""
-    notes: tuple[str, ...] = field(default=())
+    intercept: bool
+    notes: tuple[str, ...]
+
+    @cached_property
+    def view(self) -> tuple[Floats, Floats]:
+        """The low and the high corner of a box round the points."""
+        margin = 0.04 * np.where(np.ptp(self.points, axis=0) > 1e-9, np.ptp(self.points, axis=0), 1)
+        return self.points.min(axis=0) - margin, self.points.max(axis=0) + margin
 
     def accuracy(self, loss: str = "logistic") -> float:
         """On the held-out pages."""
@@ -111,6 +119,11 @@ def for_each_page(web: Network, rows: Ints, found: pl.DataFrame) -> pl.DataFrame
     lines = np.full(web.size, len(rows))
     lines[rows] = np.arange(len(rows))
     return pl.concat([found, found.clear(1)])[lines]
+
+
+def selection_labels(web: Network, rows: Ints) -> pl.Series:
+    """The label `selected` for these pages, and `other` for the rest."""
+    return pl.repeat("other", web.size, eager=True).scatter(rows, "selected").alias("selection")
 
 
 def split_columns(labels: dict[str, list[str]]) -> list[str]:
@@ -190,7 +203,7 @@ def classify_pages(
     if testing.any() and len(np.unique(y[testing])) == 1:
         notes.append("The held-out pages are all of one class, so their error says little.")
     found = (rows, x, y, training, testing, easy, models, steps, errors, plane, drawn, points)
-    return PageClasses(web, column.name, classes, table.names, *found, tuple(notes))
+    return PageClasses(web, column.name, classes, table.names, *found, intercept, tuple(notes))
 
 
 def _signs(column: pl.Series, positive: str | None) -> tuple[tuple[str, str], Floats]:

@@ -58,9 +58,6 @@ class PageMap:
     def map(self) -> Map:
         return self.stages[-1]
 
-    def pages_in(self, cell: int) -> Ints:
-        return self.rows[self.map.winners == cell]
-
     def read(self, text: str) -> Floats:
         """Typed words, or a number for each feature, as an input."""
         if self.by_terms:

@@ -57,6 +57,7 @@ class PageRegression:
     noise_sd: float
     prior_sd: float
     prior_mean: float
+    maximised: bool
     drawn: Ints
     glimpses: list[Glimpse]
     outside: Bools
@@ -169,7 +170,7 @@ def regress_pages(
     explained = 1 - float(np.mean((y - level - posterior.predict(x)[0]) ** 2) / y.var())
     widths = np.geomspace(min(best_prior / 4, prior_sd / 2), max(best_prior * 50, prior_sd * 2), 80)
     curve = np.array([widths, [evidence.log(noise_sd, width) for width in widths]])
-    prior = (noise_sd, prior_sd, prior_mean)
+    prior = (noise_sd, prior_sd, prior_mean, maximise)
     found = (drawn, glimpses, outside, explained, curve, table.notes)
     return PageRegression(web, column.name, table.names, rows, x, y, level, *prior, *found)
 

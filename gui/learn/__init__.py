@@ -1,0 +1,1 @@
+"""The Learn workspace: four labs in one frame."""

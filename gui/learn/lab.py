@@ -1,0 +1,288 @@
+"""The frame that the labs share: choose inputs, run, step or play, send to the graph, export."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic, TypeVar
+
+import polars as pl
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QLayout, QMenu, QStackedWidget, QTabWidget, QWidget
+
+from ...engine.errors import EigensurfError
+from ...engine.learn.features import label_columns
+from ...engine.progress import Progress
+from ...engine.rank import Rules
+from ..document import Document
+from ..state import Emphasis, Encoding
+from ..widgets.basics import STRETCH, box, button, column, label, row, scrolling, with_role
+from ..widgets.panel import Needs, Panel
+from ..widgets.picture_export import export_picture
+from ..widgets.table import DataTable, export_table
+from .controls import Form, Player
+
+R = TypeVar("R")
+Labels = dict[str, list[str]]
+
+_READY = "Choose the inputs on the left, or leave them as they are, and press Run."
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    """What the frame shows of a result. `pages` has a line for each page of the web."""
+
+    headline: str
+    detail: str
+    notes: Sequence[str]
+    steps: int
+    table: pl.DataFrame
+    tips: Mapping[str, str] = field(default_factory=dict)
+    pages: pl.DataFrame | None = None
+    sent: Sequence[str] = ()
+    """The columns of `pages` that go to the graph. The first colours it."""
+    emphasis: Emphasis | None = None
+
+
+class Lab(Panel, Generic[R]):
+    """The middle of the workspace. `inputs` stands to its left, and `results` under the graph.
+
+    A lab fills `form`, calls `set_stage`, and gives `offer`, `work`, `summarise` and `draw`.
+    """
+
+    title: ClassVar[str]
+    question: ClassVar[str]
+    about: ClassVar[str]
+    examples: ClassVar[tuple[str, ...]]
+    plays_at_once = False
+
+    cleared = Signal()
+    """The result has gone."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.result: R | None = None
+        self.summary: Summary | None = None
+        self._fresh, self._surveyed, self._live = True, False, False
+        self._outdated = False
+        self._emphasis: Emphasis | None = None
+        self._ranked_by: tuple[float, Rules] | None = None
+
+        self.form = Form(self.changed)
+        self.run_button = button("Run", self.run, "Run the lab on these inputs.", role="primary")
+        self.starters = [self.run_button]
+        """The buttons that start a run."""
+        self.buttons = row((self.run_button, 1))
+        self.inputs = box(column((scrolling(self.form), 1), self.buttons))
+
+        self.needs = Needs(document, "", *self.examples)
+        self.headline = label(role="heading", wrap=True)
+        self.detail = label(role="muted", wrap=True)
+        self.notes = label(role="problem", wrap=True)
+        self.player = Player()
+        self._stage = box(column(self.headline, self.detail, self.notes, spacing=3))
+        self._views = QStackedWidget()
+        question = label(self.question, "title", wrap=True)
+        question.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._views.addWidget(box(column((box(row()), 1), question, self.needs, (box(row()), 1))))
+        self._views.addWidget(self._stage)
+        self.setLayout(column(self._views))
+
+        self.table = DataTable(document, f"{self.title} result")
+        tip = "Add the result to the pages as a column, and colour the graph by it."
+        self.send_button = button("Send to graph", self.send, tip)
+        self.export_button = button("Export", tip="Save the result as a table or a picture.")
+        self.export_button.setMenu(menu := QMenu(self))
+        menu.aboutToShow.connect(lambda: self._fill_export(menu))
+        about = label(self.about, wrap=True)
+        about.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.results = QTabWidget(accessibleName=f"{self.title}: explanation and result")
+        self.results.addTab(scrolling(box(column(about, margin=4))), "How it works")
+        self.result_buttons = row(self.send_button, self.export_button, STRETCH)
+        self.results.addTab(box(column((self.table, 1), self.result_buttons)), "Result")
+
+        self.player.moved.connect(self._show_step)
+        self.follow(document.columns_changed)
+        document.opened.connect(self._opened)
+        self.say(_READY)
+
+    # What a lab gives
+
+    def offer(self, labels: Labels, fresh: bool) -> None:
+        """Fill the inputs for the present web. On a `fresh` one, choose good defaults."""
+
+    def lacks(self) -> str:
+        """What the lab needs before it can run, if anything."""
+        return ""
+
+    def work(self) -> Callable[[Progress], R]:
+        """Read the inputs, and return the work for a worker."""
+        raise NotImplementedError
+
+    def summarise(self, result: R) -> Summary:
+        """Called on the worker, so it touches no widget."""
+        raise NotImplementedError
+
+    def present(self, result: R) -> None:
+        """Draw what is the same at every step."""
+
+    def draw(self, result: R, step: int) -> str:
+        """Draw one step, and return its caption."""
+        raise NotImplementedError
+
+    def pictures(self) -> Sequence[Any]:
+        """The plots that can be exported."""
+        raise NotImplementedError
+
+    # The frame
+
+    def set_stage(self, plots: QLayout) -> None:
+        layout: Any = self._stage.layout()
+        layout.addSpacing(4)
+        layout.addLayout(plots, 1)
+        layout.addWidget(self.player)
+
+    def refresh(self) -> None:
+        columns = self.document.columns
+        self.compute(lambda job: label_columns(columns), self._offer, kind="survey")
+
+    def forget(self) -> None:
+        self._surveyed = self._live = False
+        self._enable(False)
+        self.say(_READY)
+
+    def changed(self) -> None:
+        """An input has changed. A lab that has been run follows its inputs from then on."""
+        self._outdated = not self.isVisible()
+        if self._outdated or not self._surveyed:
+            return
+        self._enable(not (lack := self.lacks()))
+        if self._live and not lack:
+            self._start(self.work())
+        else:
+            self.cancel("run")
+            self.say(lack or _READY)
+
+    def ranking_settings(self) -> tuple[float | None, Rules]:
+        """α and the rules, for work that ranks."""
+        self._ranked_by = self.document.parameter, self.document.rules
+        return None if self.document.rules.smoothing else self.document.alpha, self.document.rules
+
+    def ranking_changed(self) -> None:
+        if self._live and self._ranked_by != (self.document.parameter, self.document.rules):
+            self.changed()
+
+    def run(self, work: Callable[[Progress], R] | None = None) -> None:
+        if self._surveyed and not self.lacks():
+            self._live = True
+            self._start(work or self.work(), play=self.plays_at_once)
+
+    def say(self, message: str, problem: bool = False) -> None:
+        """Show a message in place of a result."""
+        self.result = self.summary = None
+        self.needs.message.setText(message)
+        with_role(self.needs.message, "problem" if problem else "muted")
+        self._views.setCurrentIndex(0)
+        self.results.setCurrentIndex(0)
+        self.results.setTabEnabled(1, False)
+        self.light(None)
+        self.cleared.emit()
+
+    def light(self, emphasis: Emphasis | None) -> None:
+        self._emphasis = emphasis
+        if self.isVisible():
+            self.document.emphasise(emphasis)
+
+    def send(self) -> None:
+        if (summary := self.summary) and summary.pages is not None:
+            columns = [summary.pages[name] for name in summary.sent]
+            self.document.add_columns(*columns)
+            self.document.encode(Encoding(colour=columns[0]))
+
+    def showEvent(self, event: QShowEvent, /) -> None:
+        super().showEvent(event)
+        self.document.emphasise(self._emphasis)
+        if self._outdated:
+            self.changed()
+
+    def _enable(self, enabled: bool) -> None:
+        for starter in self.starters:
+            starter.setEnabled(enabled)
+
+    def _opened(self) -> None:
+        self._fresh = True
+
+    def _offer(self, labels: Labels) -> None:
+        self.offer(labels, self._fresh)
+        first, self._fresh, self._surveyed = not self._surveyed, False, True
+        if first or not self._live:
+            self.changed()
+
+    def _start(self, work: Callable[[Progress], R], play: bool = False) -> None:
+        def whole(progress: Progress) -> tuple[R, Summary]:
+            result = work(progress)
+            return result, self.summarise(result)
+
+        def stopped() -> None:
+            self._live = False
+            self.say("The run was stopped. Press Run to start it again.")
+
+        def failed(refusal: EigensurfError) -> None:
+            self.say(str(refusal), problem=True)
+
+        if self.result is None:
+            self.say("Running…")
+        self.compute(
+            whole,
+            lambda found: self._show(*found, play),
+            kind="run",
+            failed=failed,
+            stopped=stopped,
+            label=self.title,
+        )
+
+    def _show(self, result: R, summary: Summary, play: bool) -> None:
+        first, self.result, self.summary = self.result is None, result, summary
+        self.headline.setText(summary.headline)
+        self.detail.setText(summary.detail)
+        self.notes.setText(" ".join(summary.notes))
+        self.notes.setVisible(bool(summary.notes))
+        self._views.setCurrentIndex(1)
+        self.results.setTabEnabled(1, True)
+        if first:
+            self.results.setCurrentIndex(1)
+        self.table.show_frame(summary.table, tips=summary.tips)
+        self.send_button.setVisible(summary.pages is not None)
+        self.light(summary.emphasis)
+        self.present(result)
+        self.player.load(summary.steps)
+        if play and self.isVisible():
+            self.player.toggle()
+
+    def _show_step(self, step: int) -> None:
+        if self.result is not None:
+            self.player.caption.setText(self.draw(self.result, step))
+
+    def _fill_export(self, menu: QMenu) -> None:
+        menu.clear()
+        if self.summary and (pages := self.summary.pages) is not None:
+            web = self.document.web
+
+            def table(progress: Progress) -> pl.DataFrame:
+                return web.pages.select("id").with_columns(web.labels.alias("page")).hstack(pages)
+
+            menu.addAction(
+                "Result for each page…",
+                lambda: export_table(self.document, self, f"{self.title} pages", table),
+            )
+        menu.addAction("This table…", self.table.export)
+        menu.addSeparator()
+        for view in self.pictures():
+            name = view.accessibleName()
+            menu.addAction(f"Picture: {name}…", lambda v=view, n=name: export_picture(v, n))
+
+
+def stacked(*widgets: QWidget) -> QStackedWidget:
+    stack = QStackedWidget()
+    for widget in widgets:
+        stack.addWidget(widget)
+    return stack

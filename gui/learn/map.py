@@ -1,0 +1,195 @@
+"""Map: a Kohonen map as it organises, and what it makes of a new input."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
+import polars as pl
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from ...engine.arrays import Floats
+from ...engine.errors import EigensurfError
+from ...engine.learn.digits import read_digits
+from ...engine.learn.features import TERMS, Feature, is_answer, offered
+from ...engine.learn.page_map import PageMap, map_pages
+from ...engine.learn.self_organising import MOST_PASSES, MOST_SIDE, PASSES, RADIUS, SIDE
+from ...engine.progress import Progress
+from ...engine.wording import count
+from ..document import Document
+from ..widgets.basics import box, button, column, described, label, row
+from ..widgets.file_dialogs import ask_file
+from ..widgets.marks import Line
+from ..widgets.plot import Axis, Plot
+from .lab import Lab, Labels, Summary
+from .map_views import DrawingGrid, MapView
+
+_OWN_NAMES = 0
+"""The option that is no column's name."""
+_TIPS = {
+    "cell": "The cell’s row and column.",
+    "right": "How many of the bitmaps with one pixel flipped keep their label.",
+    "ambiguous": "Flips that leave the bitmap just as near to another.",
+}
+
+
+class MapLab(Lab[PageMap]):
+    title = "Map"
+    question = "Which pages are alike?"
+    about = (
+        "Each cell of a Kohonen map has a weight for every feature, at first a random number from "
+        "0 to 1. A page is shown to the map, and the cell with the nearest weights wins. The "
+        "winner and the cells within about the radius move towards the page. Over many passes the "
+        "steps and the radius shrink, and like pages come to win cells near each other. A winning "
+        "cell takes its pages’ label, and a new input that of the labelled cell whose weights are "
+        "nearest."
+    )
+    examples = ("lab-digits",)
+    plays_at_once = True
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        form = self.form
+        tip = "What a winning cell is called. Labels take no part in the organising."
+        self.labels = form.choice("Labels", tip, first=self._offer_features)
+        self.features = form.features()
+        self.side = form.number("Side", "The cells along one side.", SIDE, (2, MOST_SIDE))
+        tip = "How far from the winner cells move with it, at first. It shrinks to half a cell."
+        self.radius = form.number("Radius", tip, RADIUS, (0, MOST_SIDE), 0.5)
+        tip = "How often the pages are shown to the map."
+        self.passes = form.number("Passes", tip, PASSES, (1, MOST_PASSES), 100)
+        self.seed = form.seed("the starting weights")
+        tip = "Open the LED exercise’s file: a count, then each digit and its 4 × 5 bitmap."
+        self.buttons.addWidget(button("Open digits file…", self._ask_digits, tip))
+
+        self.view, self.errors = MapView(), Plot("Distance to the winner")
+        self.grid = DrawingGrid()
+        self.clear = button("Clear", self._clear, "Turn every pixel off.", role="link")
+        self.typed = described(QLineEdit(), "New input")
+        self.answer = label(role="heading", wrap=True)
+        self.hint = label(role="caption", wrap=True)
+        heading = row(label("New input", "muted"), None, self.clear)
+        side = box(column(heading, self.grid, self.typed, self.answer, self.hint, (self.errors, 1)))
+        side.setFixedWidth(172)
+        self.set_stage(row((self.view, 1), side))
+        self.view.pressed.connect(self._select_cell)
+        self.grid.changed.connect(self._recognise)
+        self.typed.textChanged.connect(self._recognise)
+        document.selection_changed.connect(self._mirror_selection)
+
+    def offer(self, labels: Labels, fresh: bool) -> None:
+        self.labels.set_options({_OWN_NAMES: "Names or terms"} | {name: name for name in labels})
+        if fresh:
+            kinds = self.document.columns.schema
+            likely = (name for name in labels if is_answer(name) or not kinds[name].is_numeric())
+            self.labels.set_value(next(likely, _OWN_NAMES))
+            self.typed.clear()
+        self._offer_features(fresh)
+
+    def _offer_features(self, fresh: bool = False) -> None:
+        own = Feature("column", self.labels.value)
+        features = [feature for feature in offered(self.document.web, TERMS) if feature != own]
+        ticked = [] if fresh else [f for f in self.features.value if f in features]
+        columns = [feature for feature in features if feature.kind == "column"]
+        others = [f for f in features if f.kind in ("column", "log measure")]
+        likely = columns if len(columns) > 1 else [TERMS] if TERMS in features else others
+        self.features.offer(features, ticked or likely)
+
+    def lacks(self) -> str:
+        enough = self.features.count()
+        return "" if enough else "Map needs pages with words, links or columns of numbers."
+
+    def work(self) -> Callable[[Progress], PageMap]:
+        document, name = self.document, self.labels.value
+        work = partial(
+            map_pages,
+            document.web,
+            self.features.value,
+            None if name == _OWN_NAMES else document.columns[name],
+            side=self.side.whole,
+            radius=self.radius.value(),
+            passes=self.passes.whole,
+            seed=self.seed.whole,
+        )
+        return lambda progress: work(progress=progress)
+
+    def summarise(self, result: PageMap) -> Summary:
+        found, table = result.map, result.cells()
+        headline = f"{count(len(result.rows), 'page')} in {count(len(found.labels), 'cell')}"
+        if result.recognised is not None:
+            headline = f"{result.recognised:,} of {result.labels.count():,} recognised"
+        detail = "The stronger a cell’s shade, the less it is like the cells beside it."
+        if result.shape:
+            detail = "Each cell shows its weights as a bitmap."
+        if flips := result.flips:
+            trials, right = flips.pixels * len(flips.right), int(flips.right.sum())
+            headline += f"; with one pixel flipped, {right:,} of {trials:,} ({right / trials:.1%})"
+            tied = count(int(flips.ambiguous.sum()), "flip")
+            detail += f" After {tied} the bitmap is just as near to another."
+            scores = {"right": flips.right, "ambiguous": flips.ambiguous}
+            table = pl.DataFrame({"label": result.labels, "flips": flips.pixels, **scores})
+        pages = result.columns()
+        sent = ["map label", "map row", "map column"]
+        return Summary(
+            headline, detail, result.notes, len(result.stages), table, _TIPS, pages, sent
+        )
+
+    def present(self, result: PageMap) -> None:
+        passes, errors = zip(*((s.passes, s.error) for s in result.stages), strict=True)
+        line = Line(passes, errors, label="distance to winner")
+        self.errors.draw([line], Axis("pass", whole=True), Axis(limits=(0, 1.02 * max(errors))))
+        self.grid.setVisible(result.shape is not None)
+        self.clear.setVisible(result.shape is not None)
+        self.typed.setVisible(result.shape is None)
+        self.typed.setPlaceholderText("Type words" if result.by_terms else "Type numbers")
+        self.view.map = None
+        if result.shape and result.bitmaps is not None and self.grid.shape != result.shape:
+            self.grid.set_pixels(result.bitmaps[len(result.bitmaps) // 3], result.shape)
+        self._mirror_selection()
+
+    def draw(self, result: PageMap, step: int) -> str:
+        stage = result.stages[step]
+        self.view.show_map(stage, result.shape)
+        self.errors.set_cursor(stage.passes)
+        self._recognise()
+        self._mirror_selection()
+        return f"Pass {stage.passes:,} of {result.map.passes:,}"
+
+    def pictures(self) -> Sequence[QWidget]:
+        return self.view, self.errors
+
+    def _recognise(self) -> None:
+        result, stage = self.result, self.view.map
+        if result is None or stage is None:
+            return
+        self.view.answer = None
+        try:
+            self.view.answer = cell = int(stage.labelled_cells([self._input(result)])[0])
+            self.answer.setText(f"Read as “{str(stage.labels[cell])[:40]}”")
+            self.hint.setText("Its cell has the orange frame.")
+        except EigensurfError as refusal:
+            self.hint.setText(str(refusal))
+        self.answer.setVisible(self.view.answer is not None)
+        self.view.update()
+
+    def _input(self, result: PageMap) -> Floats:
+        return self.grid.pixels if result.shape else result.read(self.typed.text())
+
+    def _clear(self) -> None:
+        self.grid.set_pixels(np.zeros_like(self.grid.pixels), self.grid.shape)
+
+    def _select_cell(self, cell: int) -> None:
+        if (result := self.result) is not None:
+            self.player.load(len(result.stages))  # Pages have their cells on the finished map.
+            self.document.select(result.rows[result.map.winners == cell])
+
+    def _mirror_selection(self) -> None:
+        if (result := self.result) is None:
+            return
+        lines = np.flatnonzero(np.isin(result.rows, self.document.selection))
+        finished = self.view.map is result.map
+        self.view.selected = np.unique(result.map.winners[lines]).tolist() if finished else []
+        self.view.update()
+
+    def _ask_digits(self) -> None:
+        if path := ask_file(self, "Open a file of digits"):
+            self.compute(lambda job: read_digits(path), self.document.request_open, kind="digits")

@@ -1,0 +1,50 @@
+"""Learn: a lab's inputs, its plots, and the graph above its result."""
+
+from PySide6.QtWidgets import QTabBar, QWidget
+
+from ...engine.examples import examples
+from ..canvas.view import GraphView
+from ..document import Document
+from ..widgets.basics import button, card, column, described, row, split, tooltip
+from .classify import ClassifyLab
+from .evolve import EvolveLab
+from .lab import stacked
+from .map import MapLab
+from .regress import RegressLab
+
+
+class LearnWorkspace(QWidget):
+    def __init__(self, document: Document, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.document = document
+        self.classify, self.regress = ClassifyLab(document), RegressLab(document)
+        self.map, self.evolve = MapLab(document), EvolveLab(document)
+        self.labs = (self.classify, self.regress, self.map, self.evolve)
+        self.graph = GraphView(document)
+        fit = button("Fit", self.graph.fit, "Bring the whole web into view.")
+        self.graph.setLayout(column(row(fit, None), None, margin=8))
+
+        self.tabs = described(QTabBar(expanding=False, usesScrollButtons=False), "Lab")
+        for lab in self.labs:
+            self.tabs.setTabToolTip(self.tabs.addTab(lab.title), tooltip(lab.question))
+        inputs = stacked(*(lab.inputs for lab in self.labs))
+        stages = stacked(*self.labs)
+        results = stacked(*(lab.results for lab in self.labs))
+        for stack in (inputs, stages, results):
+            self.tabs.currentChanged.connect(stack.setCurrentIndex)
+
+        left = card(self.tabs, (inputs, 1))
+        left.setMinimumWidth(272)
+        right = split((card(self.graph, margin=3), 54), (card(results), 46), vertical=True)
+        self.setLayout(column(split((left, 20), (card(stages), 48), (right, 32))))
+        document.opened.connect(self._follow_example)
+        self._follow_example()
+
+    def open_lab(self, title: str) -> None:
+        self.tabs.setCurrentIndex([lab.title for lab in self.labs].index(title))
+
+    def _follow_example(self) -> None:
+        """A lab's example opens in that lab."""
+        for lab in self.labs:
+            if any(examples()[key].title == self.document.web.name for key in lab.examples):
+                self.open_lab(lab.title)
