@@ -6,6 +6,7 @@ from ..canvas.view import GraphView
 from ..document import Document
 from ..editing.tool import EditTool
 from ..editing.typing_pane import TypingPane
+from ..teach.panel import TeachingPanel
 from ..widgets.basics import GAP, ElidedLabel, box, button, card, column, row, split, tooltip
 from ..widgets.query_box import QueryBox
 from .comparing import Comparing
@@ -24,6 +25,7 @@ class ExploreWorkspace(QWidget):
         self.graph = GraphView(document)
         self.tool = EditTool(document, self.graph)
         self.typing = TypingPane(document)
+        self.teaching = TeachingPanel(document, self.graph)
         self.notes = Notes(document)
         self.query = QueryBox(document)
         self.query.edit.setObjectName("query-box")
@@ -45,14 +47,15 @@ class ExploreWorkspace(QWidget):
         self.edit_button.toggled.connect(self._show_mode)
         self._hint = ElidedLabel(_DRAWING, "caption")
         self._hint.setToolTip(tooltip(_DRAWING_TIP))
+        surf = button("Surf ▸", self.teaching.surf, "Watch a random surfer click through the web.")
         fit = button("Fit", self.graph.fit, "Bring the whole web into view.")
-        tools = row(self.select_button, self.edit_button, fit, self._hint, None, spacing=6)
+        tools = row(self.select_button, self.edit_button, surf, fit, self._hint, None, spacing=6)
         self.graph.setLayout(column(tools, None, margin=8))
 
         self._typing_card = card(self.typing, margin=10)
         self._typing_card.setMinimumWidth(210)
-        self.canvases = split((card(self.graph, margin=3), 1), vertical=True)
-        middle = box(column(self.notes, (self.canvases, 1), spacing=GAP))
+        canvases = split((card(self.graph, margin=3), 69), (self.teaching, 31), vertical=True)
+        middle = box(column(self.notes, (canvases, 1), spacing=GAP))
         right = card(self.query, self.comparing, (self.table, 1), self.why, spacing=2)
         right.setMinimumWidth(360)
         self._columns = split((self._typing_card, 21), (middle, 69), (right, 31))
