@@ -1,0 +1,123 @@
+"""What cells mean: numbers as people write them, and the usual names of columns."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+import polars as pl
+
+_DIGITS = r"(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?"
+NUMBER = re.compile(rf"[-+−]?{_DIGITS}(?: ?/ ?{_DIGITS}| ?%)?")
+WHOLE = re.compile(r"[0-9]{1,18}")
+MISSING = ("", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "None", "?", "-", "#N/A")
+
+SOURCE = r"source|src|from|origin|tail|citing|linking|referr?er|sender|parent|quelle|von"
+TARGET = (
+    r"target|tgt|dst|dest|destination|to|head|cited|linked|receiver|recipient|child|ziel|nach"
+    r"|outlink|linkto|linksto|pointsto"
+)
+_END = r"(?:link|edge|page|node)?(?:{})(?:page|node|url|vertex|paper|site|article)?(?:id|name)?s?"
+_NAMES = {
+    "source": _END.format(SOURCE),
+    "target": _END.format(TARGET),
+    "weight": r"(?:link|edge)?(?:weight|w|wt|count|value|strength|probability|clicks|gewicht)s?",
+    "id": r"(?:page|node|vertex|doc|document|paper|article|site|webpage)s?(?:id|no|number)?"
+    r"|id|key|index|no|nr|number",
+    "address": r"url|address|file|filename|path",
+    "title": r"(?:page|node|doc|document)?(?:title|label|name)s?",
+    "keywords": r"(?:key)?(?:word|term)s?|tags?",
+    "text": r"text|abstract|body|contents?|description|summary|message",
+}
+
+
+def plain_name(name: str) -> str:
+    """`Source URL (full)` as `sourceurl`."""
+    return re.sub(r"\(.*\)|\[.*\]|[\W_]", "", unicodedata.normalize("NFKC", name[:200]).lower())
+
+
+def named(names: Sequence[str], meaning: str) -> int | None:
+    """The first column whose name usually has this meaning (`source`, `title`, …)."""
+    pattern = re.compile(_NAMES[meaning])
+    return next((k for k, name in enumerate(names) if pattern.fullmatch(plain_name(name))), None)
+
+
+def names_pages(row: Sequence[str]) -> bool:
+    """Whether a row reads as the header of a page or keyword file."""
+    meanings = ("id", "address", "title", "keywords", "text")
+    known = sum(named(row, meaning) is not None for meaning in meanings)
+    return known >= 2 or any(named(row[:1], meaning) == 0 for meaning in meanings[:3])
+
+
+def is_number(cell: str) -> bool:
+    return len(cell) < 400 and NUMBER.fullmatch(cell) is not None
+
+
+def is_whole(cell: str) -> bool:
+    return WHOLE.fullmatch(cell) is not None
+
+
+def shape(cell: str) -> str:
+    """The look of a cell, by which a header stands out from the rows under it."""
+    if is_number(cell):
+        return "number"
+    if len(cell) == 1:
+        return "letter"
+    if "/" in cell or re.search(r"\.[a-z]{2,4}$", cell):
+        return "address"
+    return "code" if re.fullmatch(r"[A-Za-z_]{1,8}[0-9]+", cell) else "words"
+
+
+def numbers(cells: pl.Series) -> pl.Series:
+    """Cells as floats, null where one is no number. Takes `0,5`, `1/3`, `50%` and `1,234.5`."""
+    values = cells.cast(pl.Float64, strict=False)
+    if values.null_count() > cells.null_count():
+        text = (
+            pl.col("cell")
+            .str.replace("−", "-", literal=True)
+            .str.replace(r"^(.*\d) ?%$", "$1/100")
+            .str.replace_all(r"(\d)[ \u00a0\u202f'’](\d{3})", "$1$2")
+        )
+        comma_groups = text.str.contains(r"^-?\d{1,3}(,\d{3})+\.\d*$|^-?\d{1,3}(,\d{3}){2,}$")
+        dot_groups = text.str.contains(r"^-?\d{1,3}(\.\d{3})+,\d*$|^-?\d{1,3}(\.\d{3}){2,}$")
+        text = (
+            pl.when(comma_groups)
+            .then(text.str.replace_all(",", "", literal=True))
+            .when(dot_groups)
+            .then(text.str.replace_all(".", "", literal=True))
+            .otherwise(text)
+        )
+        parts = text.str.replace_all(",", ".", literal=True).str.splitn("/", 2).struct
+        top, bottom = parts.field("field_0"), parts.field("field_1").fill_null("1")
+        top, bottom = (x.str.strip_chars().cast(pl.Float64, strict=False) for x in (top, bottom))
+        odd = (values.is_null() & cells.is_not_null()).arg_true()
+        values = values.scatter(odd, cells[odd].to_frame("cell").select(top / bottom).to_series())
+    finite = values.is_finite()
+    return values if finite.all() else values.scatter((~finite).arg_true(), None)
+
+
+def typed(column: pl.Series) -> pl.Series:
+    """A text column as whole numbers or floats where every value is one; otherwise as it is."""
+    if column.dtype != pl.String:
+        return column
+    given = column.replace(list(MISSING), None)
+    first = given.drop_nulls().head(20)
+    # A leading zero or a long run of digits marks a code, whose every character counts.
+    if first.is_empty() or numbers(first).has_nulls() or given.str.contains(r"^0\d|^\d{19}").any():
+        return column
+    for values in (given.cast(pl.Int64, strict=False), numbers(given)):
+        if values.null_count() == given.null_count():
+            return values.alias(column.name)
+    return column
+
+
+def unguarded(cells: pl.Series) -> pl.Series:
+    """Without the apostrophe that keeps a spreadsheet from taking a cell for a formula."""
+    if not cells.str.starts_with("'").any():
+        return cells
+    return cells.str.replace(r"^'('*[-=+@])", "$1")
+
+
+def quoted(cell: str | None) -> str:
+    """A cell as it is shown in a message."""
+    cell = " ".join((cell or "").split())
+    return f"“{cell[:57]}…”" if len(cell) > 60 else f"“{cell}”"

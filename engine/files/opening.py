@@ -1,0 +1,194 @@
+"""Opening a web: pick the reader, join the page and keyword files, and say what was done."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from importlib import import_module
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from ..errors import EigensurfError, FileError
+from ..network import Network
+from ..progress import Progress, part, quiet
+from ..wording import count
+from .assemble import both_ways
+from .attach import attach, only_pages
+from .choices import AUTOMATIC, FORMATS, Choices
+from .content import Content, FilePath
+from .detect import detect
+from .keywords import keywords_of
+from .pages import pages_of
+from .reading import Reading
+
+PageFiles = FilePath | Sequence[FilePath] | None
+
+# Counting distinct links means sorting them, which a large web should not wait for.
+_MOST_COUNTED = 500_000
+_ROLE_WORDS = {"links", "link", "edges", "edge", "edgelist", "list", "adjedges", "input"}
+
+
+@dataclass(frozen=True)
+class Opened:
+    """A web and the account of how it was read."""
+
+    web: Network
+    summary: str
+    notes: tuple[str, ...] = ()
+    questions: tuple[str, ...] = ()
+    """What had to be assumed. Opening again with `choices` confirms it."""
+    choices: Choices = AUTOMATIC
+    columns: tuple[str, ...] = ()
+    """The names that `choices.source`, `.target` and `.weight` can take."""
+    sheets: tuple[str, ...] = ()
+    """The names that `choices.sheet` can take."""
+
+
+def load(
+    source: Any,
+    pages: PageFiles = None,
+    keywords: FilePath | None = None,
+    *,
+    progress: Progress = quiet,
+    **choices: Any,
+) -> Network:
+    """The web in a file, a folder, a networkx graph or a matrix (rows link out).
+
+    `pages` and `keywords` are further files. `choices` are the fields of `Choices`.
+    """
+    return _read(source, pages, keywords, Choices(**choices), progress)[1]
+
+
+def open_web(
+    source: Any,
+    pages: PageFiles = None,
+    keywords: FilePath | None = None,
+    choices: Choices = AUTOMATIC,
+    progress: Progress = quiet,
+) -> Opened:
+    """As `load`, with the account of how the web was read."""
+    return _account(*_read(source, pages, keywords, choices, progress))
+
+
+def open_text(
+    text: str, choices: Choices = AUTOMATIC, name: str = "Pasted text", progress: Progress = quiet
+) -> Opened:
+    """The web in pasted or typed text, in any text format."""
+    return open_web(Content.of_text(text, name), choices=choices, progress=progress)
+
+
+def _read(
+    source: Any, pages: PageFiles, keywords: FilePath | None, choices: Choices, progress: Progress
+) -> tuple[Reading, Network]:
+    page_files = [pages] if isinstance(pages, str | PathLike) else list(pages or ())
+    end = 0.7 if page_files or keywords else 1
+    first = part(progress, 0, end)
+    if isinstance(source, str | PathLike | Content):
+        content = source if isinstance(source, Content) else Content(source, first)
+        file = Reading(content, choices, first)
+        with _naming(file):
+            web = _read_file(file)
+    else:
+        from .objects import from_object
+
+        file = Reading(Content("The web"), choices, first)
+        web = from_object(file, source)
+    web = _directed_as_chosen(file, web)
+
+    sides = [(path, False) for path in page_files] + ([(keywords, True)] if keywords else [])
+    for k, (path, holds_keywords) in enumerate(sides):
+        stage = part(part(progress, end, 1), k / len(sides), (k + 1) / len(sides))
+        side = Reading(Content(path, stage), progress=stage)
+        with _naming(side):
+            ids = web.pages["id"]
+            table = keywords_of(side, ids) if holds_keywords else _page_file(side, ids)
+            leads = k == 0 and not holds_keywords
+            if leads and choices.listed_only:
+                web = _listed_only(file, web, table["id"])
+            web = attach(side, web, table, lead=leads and web.pages.width == 1)
+        file.notes += side.notes + side.questions
+    return file, web
+
+
+@contextmanager
+def _naming(file: Reading) -> Iterator[None]:
+    """Put the file's name on any refusal."""
+    try:
+        yield
+    except FileError:
+        raise
+    except EigensurfError as refusal:
+        raise file.refusal(str(refusal)) from refusal
+
+
+def _read_file(file: Reading) -> Network:
+    if file.content.suffix == ".eigensurf":
+        file.facts.append("Project")
+        return import_module(".project", __package__).read_project(file.content.path).web
+    name = file.choices.format or detect(file)
+    file.settle(format=name)
+    module, function = FORMATS[name].reader.split(".")
+    web = getattr(import_module(f".{module}", __package__), function)(file)
+    if not web.size:
+        raise file.refusal("it holds no pages and no links.")
+    if "keywords" in web.pages.columns:
+        web = web.with_pages(web.pages.with_columns(pl.col("keywords").fill_null([])))
+    return web.with_pages(web.pages, web_name(file.content.path))
+
+
+def _page_file(file: Reading, known: pl.Series) -> pl.DataFrame:
+    return pages_of(file, file.table, known)
+
+
+def _directed_as_chosen(file: Reading, web: Network) -> Network:
+    if file.choices.unweighted and web.weights is not None:
+        web = replace(web, weights=None)
+    if file.choices.reverse:
+        file.facts.append("every link reversed")
+        web = replace(web, sources=web.targets, targets=web.sources)
+    if file.choices.undirected:
+        file.facts.append("every link both ways")
+        web = both_ways(web)
+    return web
+
+
+def _listed_only(file: Reading, web: Network, ids: pl.Series) -> Network:
+    inner = only_pages(web, ids)
+    if not inner.size:
+        return web  # Joining the file then says that it shares no ids.
+    lost = count(len(web.sources) - len(inner.sources), "link")
+    file.facts.append(f"{count(web.size - inner.size, 'unlisted page')} and {lost} left out")
+    return inner
+
+
+def _account(file: Reading, web: Network) -> Opened:
+    facts, links = list(file.facts), len(web.sources)
+    if links <= _MOST_COUNTED:
+        weightless = 0 if web.weights is None else int((web.weights == 0).sum())
+        repeats, links = links - weightless - web.link_count, web.link_count
+        facts += [f"{count(repeats, 'repeated link')}"] * bool(repeats)
+        facts += [f"{count(weightless, 'link')} of weight 0"] * bool(weightless)
+    if file.choices.format:
+        facts.insert(0, FORMATS[file.choices.format].label)
+    size = f"{count(web.size, 'page')}, {count(links, 'link') if links else 'no links'}"
+    if links > _MOST_COUNTED:
+        size += " as given"
+    summary = f"{size}. {'; '.join(facts)}." if facts else f"{size}."
+    notes, questions = tuple(file.notes), tuple(file.questions)
+    return Opened(web, summary, notes, questions, file.choices, file.columns, file.sheets)
+
+
+def web_name(path: Path) -> str:
+    """`wisconsin_edges.csv` gives Wisconsin, and `course-web/links.csv` gives Course web."""
+    stem = re.sub(r"(\.[a-z]{1,9})?(\.gz|\.bz2|\.xz)?$", "", path.resolve().name)
+    for name in (stem, path.resolve().parent.name):
+        words = [word for word in re.split(r"[-_\s]+", name) if word]
+        while words and words[-1].lower() in _ROLE_WORDS:
+            words.pop()
+        if words and name.lower() not in ("downloads", "desktop", "documents", "tmp", "data"):
+            stem = " ".join(words)
+            break
+    return stem[:1].upper() + stem[1:] or "Untitled"

@@ -1,0 +1,209 @@
+"""Text as rows of cells: separators, quotes, comments and empty rows."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from ..arrays import Ints
+from ..errors import FileError
+from ..progress import Progress, quiet
+from .limits import MOST_BYTES
+
+HEAD_ROWS = 2000
+
+# A per cent sign before two hexadecimal digits starts a percent-encoded name.
+_REMARK = r"#\s|#$|##|//\s|%(?:$|[^0-9A-Fa-f]|.[^0-9A-Fa-f])"
+_QUOTED = re.compile(r'"[^"]*"')
+_HASH_NAME = re.compile(r'^[^\n]*?[^\s#](?:[,;|] ?|\t)"?#\w|^[^\s#]\S* #\w+$', re.MULTILINE)
+
+csv.field_size_limit(min(MOST_BYTES, 2**31 - 1))
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows that are not empty. Cells are trimmed, and a row ends with its last filled cell."""
+
+    cells: pl.Series
+    lines: Ints
+    """The line of the file on which each row starts."""
+    separator: str | None = None
+    """None for a workbook."""
+    comments: tuple[str, ...] = ()
+    """The comments above the first row."""
+    skipped: int = 0
+    """How many comment lines were left out."""
+
+    @classmethod
+    def tidy(cls, cells: pl.Series, lines: Ints, separator: str | None = None) -> "Table":
+        """Trim the cells, and drop empty rows and the empty cells that pad a row or the table."""
+        widths = cells.list.len().to_numpy().astype(np.int64)
+        cells, lines, widths = cells.filter(widths > 0), lines[widths > 0], widths[widths > 0]
+        if not len(cells):
+            return cls(cells, lines, separator)
+        cells = cells.list.eval(pl.element().fill_null("").str.strip_chars())
+        filled = (cells.explode() != "").to_numpy()
+        if not filled.all():
+            starts = np.cumsum(widths) - widths
+            place = np.arange(len(filled)) - np.repeat(starts, widths)
+            ends = np.maximum.reduceat((place + 1) * filled, starts)
+            margin = int(place[filled].min()) if filled.any() else 0
+            rows = pl.DataFrame({"cells": cells, "width": ends - margin}).filter(ends > 0)
+            cells = rows.select(pl.col("cells").list.slice(margin, "width")).to_series()
+            lines = lines[ends > 0]
+        return cls(cells, lines, separator)
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def __getitem__(self, rows: slice) -> "Table":
+        return replace(self, cells=self.cells[rows], lines=self.lines[rows])
+
+    def where(self, kept: pl.Series) -> "Table":
+        return replace(self, cells=self.cells.filter(kept), lines=self.lines[kept.to_numpy()])
+
+    @cached_property
+    def head(self) -> list[list[str]]:
+        return self.cells.head(HEAD_ROWS).to_list()
+
+    @cached_property
+    def widths(self) -> Ints:
+        return self.cells.list.len().to_numpy().astype(np.int64)
+
+    @property
+    def width(self) -> int:
+        return int(self.widths.max(initial=0))
+
+    def column(self, k: int) -> pl.Series:
+        """Cell k of each row, null where it is empty."""
+        return self.cells.list.get(k, null_on_oob=True).replace("", None)
+
+    def line(self, row: int | np.integer) -> int:
+        return int(self.lines[row])
+
+
+def comment_pattern(text: str) -> str:
+    """What starts a comment in this text. `#word` does not, where pages have such names."""
+    return rf"^\s*(?:{_REMARK if _HASH_NAME.search(text[:20_000]) else '#|' + _REMARK})"
+
+
+def content_lines(text: str, most: int | None = None) -> list[tuple[int, str]]:
+    """The number and trimmed text of each line that is neither empty nor a comment."""
+    comment = re.compile(comment_pattern(text))
+    lines = ((number, line.strip()) for number, line in enumerate(io.StringIO(text), 1))
+    return list(islice(((n, line) for n, line in lines if line and not comment.match(line)), most))
+
+
+def guess_separator(lines: Sequence[str]) -> str:
+    """The mark that parts most lines, and parts them most evenly; failing that, spaces."""
+    lines = [_QUOTED.sub("q", line[:10_000]) for line in lines]
+    parted = [line for line in lines if re.search(r"[\s,;|]", line)]
+
+    def merit(mark: str) -> tuple[int, int]:
+        counts = Counter(line.count(mark) for line in parted if mark in line)
+        return counts.total(), max(counts.values(), default=0)
+
+    best = max("\t;,|", key=merit)
+    lines_with, lines_alike = merit(best)
+    if lines_with <= 0.6 * len(parted):
+        return " "
+    if best == "\t":
+        # Tabs and spaces mixed, as when columns are lined up by hand.
+        words = {len(line.split()) for line in parted}
+        return " " if lines_alike < len(parted) and len(words) == 1 else best
+    decimal_commas = all(re.fullmatch(r"[^\s,]+\s+[^\s,]+(\s+\d+(,\d+)?)+", x) for x in parted)
+    prose = lines_alike < 0.8 * len(parted) and all(re.match(r"\w*\d\s+\w", x) for x in parted)
+    return " " if (best == "," and decimal_commas) or prose else best
+
+
+def split_table(
+    text: str,
+    path: Path,
+    separator: str | None = None,
+    progress: Progress = quiet,
+    cut: bool = False,
+) -> Table:
+    """The rows of delimited text. `cut` says that the text may stop in mid-row."""
+    if declared := re.match(r'"?sep=([,;|\t])"?[,;\t]*(?=\n)', text):
+        separator, text = separator or declared[1], text[declared.end() :]
+    if separator is None:
+        separator = guess_separator([line for _, line in content_lines(text, 200)])
+    comment = comment_pattern(text)
+    progress(0.1, "")
+    if '"' in text and separator != " ":
+        cells, lines, remarks = _split_quoted(text, path, separator, comment, progress, cut)
+    else:
+        cells, lines, remarks = _split_plain(text, separator, comment)
+    progress(0.6, "")
+    table = Table.tidy(cells, lines, separator)
+    progress(0.7, "")
+    first = table.line(0) if len(table) else 0
+    above = tuple(remark for line, remark in remarks if line < first)
+    return replace(table, comments=above, skipped=len(remarks))
+
+
+_Split = tuple[pl.Series, Ints, list[tuple[int, str]]]
+
+
+def _split_plain(text: str, separator: str, comment: str) -> _Split:
+    lines = pl.Series([text]).str.split("\n").explode()
+    is_comment = lines.str.contains(comment)
+    numbers = np.arange(1, len(lines) + 1)
+    remarks = list(zip(numbers[is_comment.to_numpy()], lines.filter(is_comment), strict=True))
+    lines, numbers = lines.filter(~is_comment), numbers[~is_comment.to_numpy()]
+    if separator != " ":
+        return lines.str.split(separator), numbers, remarks
+    if "#" in text:
+        lines = lines.str.replace(r'\s#\s[^"]*$', "")
+    if '"' not in text:
+        return lines.str.extract_all(r"\S+"), numbers, remarks
+    unquoted = pl.element().str.replace(r'^"(.*)"$', "$1").str.replace_all('""', '"', literal=True)
+    return lines.str.extract_all(r'"(?:[^"]|"")*"\B|\S+').list.eval(unquoted), numbers, remarks
+
+
+def _split_quoted(
+    text: str, path: Path, separator: str, comment: str, progress: Progress, cut: bool
+) -> _Split:
+    """Quoted cells may hold separators and line breaks, so rows are found one after another."""
+    is_comment, stream = re.compile(comment).match, io.StringIO(text)
+    starts: list[int] = []
+    remarks: list[tuple[int, str]] = []
+    finished = 0
+
+    def lines() -> Iterator[str]:
+        for number, line in enumerate(stream, 1):
+            if len(starts) == finished:
+                if is_comment(line.rstrip()):
+                    remarks.append((number, line.rstrip()))
+                    continue
+                starts.append(number)
+            yield line
+        if len(starts) > finished and not cut:
+            cause = "a quotation mark is never closed. Is the file cut short?"
+            raise FileError(path, cause, starts[-1])
+
+    parts, rows = [], []
+    for row in csv.reader(lines(), delimiter=separator, skipinitialspace=True):
+        rows.append(row)
+        finished += 1
+        if len(rows) == 10_000:
+            parts.append(_as_cells(rows))
+            rows = []
+            progress(0.1 + 0.5 * stream.tell() / len(text), "")
+    return pl.concat([*parts, _as_cells(rows)]), np.array(starts, np.int64), remarks
+
+
+def _as_cells(rows: list[list[str]]) -> pl.Series:
+    # polars builds a list column slowly from Python lists, and quickly from one flat column.
+    flat = pl.Series("cell", [cell for row in rows for cell in row or [""]], pl.String)
+    owner = np.repeat(np.arange(len(rows)), [len(row) or 1 for row in rows])
+    grouped = pl.DataFrame({"row": owner, "cell": flat}).group_by("row", maintain_order=True)
+    return grouped.agg("cell")["cell"]
