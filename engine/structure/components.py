@@ -64,7 +64,7 @@ def bow_tie(web: Network, progress: Progress = quiet) -> Pieces:
 
 
 def bow_tie_column(parts: Pieces) -> pl.Series:
-    return pl.Series("bow-tie", list(BOW_TIE), pl.Enum(BOW_TIE)).gather(parts.labels)
+    return pl.Series("bow-tie", list(BOW_TIE), pl.Enum(list(BOW_TIE))).gather(parts.labels)
 
 
 def _bow_tie(web: Network, progress: Progress) -> Pieces:

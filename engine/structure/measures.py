@@ -99,7 +99,7 @@ def assortativity(degree: Ints, values: Ints | Floats, totals: Ints | Floats) ->
     return float(centred @ (totals - mean * degree) / (degree @ centred**2))
 
 
-def top_pages(web: Network, values: pl.Series, top: int = 20) -> tuple[Ints, Ints]:
+def top_pages(web: Network, values: pl.Series, top: int | None = 20) -> tuple[Ints, Ints]:
     """The rows of the pages with the highest values, and their ranks, tied as scores are."""
     found = standings(web, values.to_numpy().astype(float), top)
     return found.order, found.ranks

@@ -1,0 +1,73 @@
+"""The trained origin classifier, as plain arrays."""
+
+from dataclasses import dataclass, fields
+from functools import cache, cached_property
+from importlib.resources import files
+from typing import BinaryIO
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+
+NEIGHBOURS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Classifier:
+    """A neural network with two hidden layers, and the simulations that it has seen.
+
+    Inputs are traits as `as_inputs` gives them. Models are numbered as in `MODELS`.
+    """
+
+    centre: Floats
+    scale: Floats
+    ceiling: Floats
+    """Inputs are cut off here: a web is no stranger for being larger than any simulation."""
+    weights_1: Floats
+    weights_2: Floats
+    weights_3: Floats
+    """Each layer's last row holds its biases."""
+    examples: Floats
+    """`examples[m]` holds the standardised inputs of model m's training webs."""
+    limits: Floats
+    """For each model, the greatest `distance` at which a web still counts as one of its own."""
+    typical: Floats
+    """`typical[m]` holds the 5th, 50th and 95th percentile of each of model m's traits."""
+    confusion: Ints
+    """Held-out simulations of 500 pages or more. Rows are true models; columns are verdicts, the
+    last being that none fits."""
+
+    def standardised(self, inputs: Floats) -> Floats:
+        return (np.minimum(inputs, self.ceiling) - self.centre) / self.scale
+
+    def probabilities(self, inputs: Floats) -> Floats:
+        """Each model's chance, given that the web came from one of them."""
+        x = self.standardised(inputs)
+        for layer in (self.weights_1, self.weights_2):
+            x = np.maximum(x @ layer[:-1] + layer[-1], 0)
+        x = x @ self.weights_3[:-1] + self.weights_3[-1]
+        x = np.exp(x - x.max())
+        return x / x.sum()
+
+    def gaps(self, inputs: Floats, model: int) -> Floats:
+        """The differences from the model's `NEIGHBOURS` nearest simulations, one row for each."""
+        gaps = self.standardised(inputs) - self._examples[model]
+        return gaps[np.argsort((gaps**2).sum(axis=1))[:NEIGHBOURS]]
+
+    def distance(self, inputs: Floats, model: int) -> float:
+        return float(np.linalg.norm(self.gaps(inputs, model), axis=1).mean())
+
+    @cached_property
+    def _examples(self) -> Floats:
+        return self.examples.astype(float)
+
+    def save(self, file: BinaryIO) -> None:
+        np.savez_compressed(file, **{part.name: getattr(self, part.name) for part in fields(self)})
+
+
+@cache
+def shipped() -> Classifier:
+    """The classifier that `python -m eigensurf.engine.structure.training` makes."""
+    path = files("eigensurf.resources") / "origin" / "classifier.npz"
+    with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
+        return Classifier(**arrays)

@@ -1,0 +1,91 @@
+"""What the workspace's views share: a message in place of a result that is not there."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLayout, QSpinBox, QStackedWidget
+
+from ..document import Document
+from ..jobs import Job
+from ..widgets.basics import STRETCH, box, button, column, described, label, row
+from ..widgets.panel import Needs, Panel
+from ..widgets.table import DataTable
+
+T = TypeVar("T")
+
+LINE = 22
+"""The height of a line of a table."""
+
+_NEEDS_LINKS = "This view needs a web with links.\nOpen one, or grow one under “Growth models”."
+
+
+class StructureView(Panel):
+    """Give `set_body` the view proper, and start its work with `analyse`."""
+
+    def set_body(self, body: QLayout, controls: QLayout | None = None) -> None:
+        """`controls` stay in sight while there is no result."""
+        self.message = label("", "muted", wrap=True)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.again = button("Start again", self.invalidate)
+        self.body = box(body)
+        self._waiting = box(column(STRETCH, self.message, row(None, self.again, None), STRETCH))
+        self._needs = Needs(self.document, _NEEDS_LINKS, "python-docs")
+        self._stack = QStackedWidget()
+        for page in (self._waiting, self.body, self._needs):
+            self._stack.addWidget(page)
+        self.setLayout(column(*([controls] if controls else []), (self._stack, 1)))
+        self.say("")
+
+    def say(self, text: str, again: bool = False) -> None:
+        self.message.setText(text)
+        self.again.setVisible(again)
+        self._stack.setCurrentWidget(self._waiting)
+
+    def forget(self) -> None:
+        self.say("")
+
+    def reveal(self) -> None:
+        self._stack.setCurrentWidget(self.body)
+
+    def analyse(
+        self, work: Callable[[Job], T], done: Callable[[T], object], doing: str, **options: Any
+    ) -> None:
+        """`compute`, with progress and Cancel. The last result stays up until the next is there."""
+        if not len(self.document.web.sources):
+            self._stack.setCurrentWidget(self._needs)
+            return
+        if self._stack.currentWidget() is not self.body:
+            self.say(f"{doing}…")
+
+        def show(result: T) -> None:
+            self.reveal()
+            done(result)
+
+        self.compute(
+            work,
+            show,
+            failed=lambda refusal: self.say(str(refusal)),
+            stopped=lambda: self.say("Stopped.", again=True),
+            label=doing,
+            **options,
+        )
+
+
+def whole_number(
+    name: str, tip: str, span: tuple[float, float], value: float, changed: Callable[[], object]
+) -> QSpinBox:
+    result = described(QSpinBox(keyboardTracking=False), name, tip)
+    result.setRange(int(span[0]), int(span[1]))
+    result.setValue(int(value))
+    result.setGroupSeparatorShown(True)
+    result.setMinimumWidth(56)
+    result.valueChanged.connect(lambda: changed())
+    return result
+
+
+class CompactTable(DataTable):
+    def __init__(self, document: Document, name: str) -> None:
+        super().__init__(document, name)
+        self.verticalHeader().setMinimumSectionSize(LINE)
+        self.verticalHeader().setDefaultSectionSize(LINE)
