@@ -10,12 +10,13 @@ from ..network import Network
 from .columns import group_columns
 from .index import index_of
 from .tree import Term
-from .words import WORD, keyword_forms, split, stems
+from .words import WORD, folded, keyword_forms, phrase_pattern, split, stems
 
 Excerpt = list[tuple[str, bool]]
 """Stretches of text, and whether each is a match."""
 
 _READ = 200_000
+_SEARCHED_WORDS = 1_000
 _LEAD = 3
 
 
@@ -28,18 +29,31 @@ def excerpts(
         wanted = {index.keywords.terms[term.keyword] for term in terms if term.keyword >= 0}
         lists = web.pages["keywords"].gather(rows).to_list()
         return [_keywords([word for word in found or () if word], wanted) for found in lists]
-    # A title is shown beside the excerpt, so it is repeated only where nothing else matches.
-    whole = index.texts.gather(rows).str.head(_READ)
-    bodies = (
-        web.pages["text"].gather(rows).fill_null("").str.head(_READ) if index.running else whole
-    )
-    found = _windows(bodies, terms, stem, length)
+    words = {word for term in terms for word in term.words[:1]}
+    if stem:
+        words |= {form for word in words for form in index.words.terms[index.words.like(word)]}
+    # A title is shown above the excerpt, so it is repeated only where nothing else matches.
+    whole = index.texts.gather(rows)
+    bodies = web.pages["text"].gather(rows).fill_null("") if index.running else whole
+    found = _windows(_from_first(bodies, words), terms, stem, length)
     bare = [k for k, excerpt in enumerate(found) if not any(marked for _, marked in excerpt)]
     if index.running and terms and bare:
-        for k, excerpt in zip(bare, _windows(whole.gather(bare), terms, stem, length), strict=True):
+        others = _windows(_from_first(whole.gather(bare), words), terms, stem, length)
+        for k, excerpt in zip(bare, others, strict=True):
             if any(marked for _, marked in excerpt):
                 found[k] = excerpt
     return found
+
+
+def _from_first(texts: pl.Series, words: set[str]) -> pl.Series:
+    """A few pages' worth of each text, from just before the first of these words."""
+    text, start = pl.col("text"), pl.lit(0)
+    if words:
+        first = "|".join(phrase_pattern([word]) for word in sorted(words))
+        before = folded(text).str.extract(rf"(?s)^(.*?)(?:{first})").fill_null("")
+        start = (before.str.count_matches(" ").cast(pl.Int64) - 4 * _LEAD).clip(0)
+    stretch = text.str.split(" ").list.slice(start, _SEARCHED_WORDS).list.join(" ")
+    return texts.to_frame("text").select(stretch.str.head(_READ)).to_series()
 
 
 def page_text(web: Network, row: int) -> tuple[list[str], str]:
@@ -49,7 +63,9 @@ def page_text(web: Network, row: int) -> tuple[list[str], str]:
         (name, page[name]) for name in group_columns(web.pages) if page[name] not in (None, "")
     ]
     keywords = ", ".join(filter(None, page.get("keywords") or ()))
-    parts = [str(page.get("text") or "")[:_READ], keywords and f"Keywords: {keywords}"]
+    # Mail is wrapped for a width of its own.
+    text = re.sub(r"(?<=[^\n]{55})\r?\n(?=\w)", " ", str(page.get("text") or "")[:_READ])
+    parts = [text, keywords and f"Keywords: {keywords}"]
     text = "\n\n".join(filter(None, parts)) or web.label(row)[:_READ]
     return [f"{name}: {str(value)[:100]}" for name, value in facts], text
 

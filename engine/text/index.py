@@ -15,7 +15,15 @@ from ..arrays import Ints, Sparse
 from ..network import Network
 from ..progress import Progress, quiet
 from .counting import count_words
-from .words import folded, keyword_form, percent_decoded, phrase_pattern, stems, words_in
+from .words import (
+    BETWEEN_FIELDS,
+    folded,
+    keyword_form,
+    percent_decoded,
+    phrase_pattern,
+    stems,
+    words_in,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +55,10 @@ class Postings:
     def starting(self, prefix: str) -> Ints:
         """The rows of the terms that start so."""
         return np.arange(self._place(prefix), self._place(prefix + "\U0010ffff"))
+
+    def like(self, word: str) -> Ints:
+        """The rows of the words that have this word's stem."""
+        return (self.stems == stems([word])[0]).arg_true().to_numpy()
 
     def pages(self, row: int) -> Ints:
         """The pages that have term `row`."""
@@ -133,12 +145,12 @@ def _page_texts(web: Network, running: bool, has_keywords: bool) -> pl.Series:
     if running:
         parts += [pages[name] for name in ("text", "authors") if has_column(web, name)]
         if has_keywords:
-            parts.append(pages["keywords"].list.join(", "))
+            parts.append(pages["keywords"].list.join(BETWEEN_FIELDS))
     if not parts:
         return pl.repeat("", web.size, dtype=pl.String, eager=True)
     if len(parts) == 1:
         return parts[0].fill_null("")
-    joined = pl.concat_str(pl.all(), separator=" \n ", ignore_nulls=True)
+    joined = pl.concat_str(pl.all().replace("", None), separator=BETWEEN_FIELDS, ignore_nulls=True)
     return pl.DataFrame(parts).select(joined).to_series()
 
 

@@ -13,7 +13,6 @@ from .index import Index, index_of
 from .options import TermOptions
 from .suggest import near_terms
 from .tree import And, Node, Not, Term, as_typed, terms_of
-from .words import stems
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,8 +98,7 @@ def pages_with(index: Index, term: Term, stem: bool = False) -> Ints:
     if len(term.words) > 1:
         found.append(index.phrase_pages(term.words))
     elif stem and not term.quoted:
-        alike = (index.words.stems == stems(term.words)[0]).arg_true()
-        found += [index.words.pages(row) for row in alike]
+        found += [index.words.pages(row) for row in index.words.like(term.words[0])]
     elif (row := index.words.find(term.words[0])) >= 0:
         found.append(index.words.pages(row))
     return np.concatenate(found)

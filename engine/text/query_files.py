@@ -13,7 +13,7 @@ from .tokens import QUOTES
 
 File = str | PathLike[str]
 
-_MARKER = re.compile(r"(\d+[.)]|[-*•])\s+")
+_MARKER = re.compile(r"(\d+[.)]|(Q|Query )\d+[.:)]|[-*•])\s+|\d+\t")
 _NUMBERED = re.compile(r'"?([A-Za-z_-]{0,8}\d[\w-]*)"?(?:\s*[,;:\t]|[.)]?\s)\s*(.+)')
 _HALF = "it has queries or judgements, not both. Choose the other file along with it."
 _HEADINGS = {

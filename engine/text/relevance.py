@@ -40,7 +40,7 @@ class Relevance:
         """How a score comes about, in a sentence."""
         if self.space.weighting.scheme == "bm25":
             return "The sum of the page’s BM25 weights for the query’s terms."
-        return "The cosine q·x / (‖q‖ ‖x‖) between the weights of the query and of the page."
+        return "The cosine q·x / (|q| |x|) between the weights of the query and of the page."
 
     def parts(self, row: int) -> pl.DataFrame:
         """What each query term adds to a page's score: `term`, `tf`, `df`, `weight`, `part`."""

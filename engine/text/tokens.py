@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from string import punctuation
 from urllib.parse import unquote
 
 from .index import Index
@@ -56,7 +57,7 @@ def tokens_of(query: str, index: Index) -> tuple[list[Token], str | None]:
         elif words[at]:
             span = (piece.start, piece.end)
             shown = " ".join(piece.text.strip(QUOTES).split())
-            shown = shown if len(words[at]) > 1 else shown.strip(".!?:'")
+            shown = shown if len(words[at]) > 1 else shown.strip(punctuation)
             tokens.append(Term(shown, tuple(words[at]), -1, piece.quoted, span))
         at += 1
     last = pieces[-1] if pieces else None

@@ -63,8 +63,10 @@ def topic_layout(
     stretched = (even + np.tanh(plane / np.where(far > 0, far, 1))) / 2
     points = as_points(stretched * [4, -2.2] * np.sqrt(n))
     # Pages with the same terms share one point. A spiral gives each a place of its own.
-    twins = pl.DataFrame(order).select(pl.int_range(pl.len()).over(pl.all())).to_series()
-    points = points + 1.4 * sunflower(twins.to_numpy())
+    twins = pl.DataFrame(order, ["x", "y"], orient="row").select(
+        pl.int_range(pl.len()).over("x", "y")
+    )
+    points = points + 1.4 * sunflower(twins.to_series().to_numpy())
     radii = np.ones(n) if scores is None else np.sqrt(np.maximum(n * scores, 0.6))
     if n > DENSE_PAGES:
         return as_positions(parted(points, radii, 6, lambda: progress(0.9, "Laying out")))

@@ -8,6 +8,9 @@ import polars as pl
 # Chinese is written without spaces, so each character is a word and a query of several a phrase.
 WORD = r"\p{Han}|[\p{L}\p{N}\p{M}--\p{Han}]+"
 
+BETWEEN_FIELDS = " · "
+"""Joins a page's title, text and keywords. No phrase runs across it."""
+
 # Letters that Unicode does not take apart into a plain letter and an accent.
 _PLAIN = {
     "ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i",
@@ -46,6 +49,7 @@ def phrase_pattern(words: Sequence[str]) -> str:
     """A pattern that finds these folded words, whole and in this order, in a folded text."""
     gap = r"[^\p{L}\p{N}\p{M}]"
     edge = rf"(?:^|$|{gap}|\p{{Han}})"
+    gap = gap.replace("]", f"{BETWEEN_FIELDS.strip()}]")
     pattern, after_han = "", False
     for word in words:
         han = is_han(word)
@@ -74,4 +78,7 @@ def stems(words: Sequence[str]) -> list[str]:
     from Stemmer import Stemmer
 
     # A stemmer serves one thread, and its cache only slows a list of distinct words.
-    return Stemmer("english", 0).stemWords(words)
+    stemmer = Stemmer("english", 0)
+    # It keeps the GIL, so short calls let the window draw in between.
+    batches = (words[start : start + 2000] for start in range(0, len(words), 2000))
+    return [stem for batch in batches for stem in stemmer.stemWords(batch)]

@@ -4,7 +4,7 @@ import polars as pl
 from PySide6.QtWidgets import QWidget
 
 from ..document import Document
-from ..widgets.basics import ElidedLabel, column, label, rule
+from ..widgets.basics import ElidedLabel, column, label
 from ..widgets.table import DataTable
 from .options import COLUMN_TIPS
 
@@ -26,12 +26,13 @@ class Account(QWidget):
         self.text = label(role="caption", wrap=True)
         self.table = DataTable(document, name)
         self.table.verticalHeader().setDefaultSectionSize(24)
-        self.table.setFixedHeight(126)
-        self.setLayout(column(rule(), self.heading, self.text, self.table, spacing=4))
+        self.setLayout(column(self.heading, self.text, (self.table, 100), None, spacing=4))
+
+    def invite(self, text: str) -> None:
+        self.explain("How a score comes about", text)
 
     def explain(self, heading: str, text: str, parts: pl.DataFrame | None = None) -> None:
         self.heading.setText(heading)
-        self.heading.setVisible(bool(heading))
         self.text.setText(text)
         self.table.show_frame(pl.DataFrame() if parts is None else headed(parts), tips=_TIPS)
         self.table.setVisible(parts is not None and not parts.is_empty())

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import polars as pl
 from PySide6.QtCore import QAbstractListModel, QRectF, Qt, QTimer
 from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent
@@ -21,7 +20,8 @@ from ..widgets.basics import tooltip
 from ..widgets.table import LEFT, RIGHT, ROOT, Index, PageTable, Role
 
 MOST_LISTED = 1_000
-_HEIGHT, _RANK, _SCORE, _BAR = 48, 34, 72, 56
+_HEIGHT, _RANK, _BAR = 48, 30, 56
+_NARROW = 380
 _AHEAD = 30
 
 
@@ -70,7 +70,8 @@ class HitList(PageTable):
 
     def show_listing(self, listing: Listing | None, empty: str = "", same: bool = False) -> None:
         """`empty` stands in place of no lines. `same` says that only order and scores are new."""
-        self.document.jobs.cancel(self._kind)
+        if not same:
+            self.document.jobs.cancel(self._kind)
         place = self.verticalScrollBar().value() if same else 0
         self._model.beginResetModel()
         self.listing, self.message = listing, empty
@@ -109,7 +110,9 @@ class HitList(PageTable):
             self.viewport().update()
 
         if places:
-            self.document.jobs.start(self._kind, lambda job: listing.details(places), keep)
+            self.document.jobs.start(
+                self._kind, lambda job: listing.details(places), keep, paced=True
+            )
 
 
 class _Model(QAbstractListModel):
@@ -159,13 +162,13 @@ class _Line(QStyledItemDelegate):
             top.setLeft(area.left() + _RANK + 10)
         below = top.translated(0, 20)
         if listing.scored and not self._view.document.scores_hidden:
-            bar = QRectF(top.right() - _BAR, top.top(), _BAR, top.height())
+            if area.width() >= _NARROW:
+                bar = QRectF(top.right() - _BAR, top.top(), _BAR, top.height())
+                paint_bar(painter, bar, hit.score / (listing.hits.scores[0] or 1), listing.token)
+                top.setRight(bar.left() - 8)
             painter.setPen(colour("text"))
-            painter.drawText(top.adjusted(0, 0, -_BAR - 8, 0), RIGHT, score_text(hit.score))
-            paint_bar(
-                painter, bar, np.divide(hit.score, listing.hits.scores[0] or 1), listing.token
-            )
-            top.setRight(bar.left() - _SCORE - 4)
+            painter.drawText(top, RIGHT, score := score_text(hit.score))
+            top.setRight(top.right() - painter.fontMetrics().horizontalAdvance(score) - 10)
         painter.setFont(font(bold=True))
         painter.setPen(colour("text"))
         painter.drawText(top, LEFT, _elided(painter, hit.title, top.width()))

@@ -14,7 +14,7 @@ from ...engine.text.evaluation import Evaluation, evaluate
 from ...engine.text.query_files import HalfJudged, JudgedQuery, plain_words, read_judged
 from ...engine.wording import count
 from ..document import Document
-from ..widgets.basics import box, button, card, column, label, row, split
+from ..widgets.basics import button, card, column, label, row, split
 from ..widgets.file_dialogs import ask_file
 from ..widgets.marks import Line, Points
 from ..widgets.panel import Needs, Panel
@@ -29,13 +29,14 @@ _NEEDS = (
     "file of queries and its file of judgements."
 )
 _TIPS = {
+    "Query": "Read as plain words. A double click searches for it.",
     "Precision": "The share of the first hits that are relevant.",
     "Recall": "The share of the relevant pages that are among the first hits.",
     "nDCG": "Normalised discounted cumulative gain: 1 when the relevant pages come first. "
     "A relevant page in place i counts 1 / log₂(i + 1).",
     "Relevant": "How many pages were judged to answer the query.",
-    "nDCG, blend": "nDCG when the hits are ordered by the blend.",
-    "nDCG, PageRank": "nDCG when the hits are ordered by PageRank alone.",
+    "Blend": "nDCG when the hits are ordered by the blend.",
+    "PageRank": "nDCG when the hits are ordered by PageRank alone.",
 }
 _BLENDS = np.arange(21) / 20
 
@@ -70,14 +71,14 @@ class JudgingPanel(Panel):
         start = card(None, self.needs, row(None, first, None), None)
         depth = row(label("Judge the first", "muted"), self.depth, label("hits", "muted"), None)
         about = label(
-            "Each query, ordered by relevance. A double click searches for it.", "caption"
+            "Ordered by relevance; the last two columns give nDCG for the other orders.", "caption"
         )
         left = card(row((about, 1), another), (self.queries, 1), self.note)
         blending = row(label("Blend", "muted"), (self.blend, 1))
-        right = card(self.verdict, row(depth, (box(blending), 1)), self.means, (self.plot, 1))
+        right = card(self.verdict, depth, blending, self.means, (self.plot, 1))
         self._stack = QStackedWidget()
         self._stack.addWidget(start)
-        self._stack.addWidget(split((left, 60), (right, 40)))
+        self._stack.addWidget(split((left, 63), (right, 37)))
         self.setLayout(column(self._stack))
         self.follow(document.ranked, options.changed)
         document.opened.connect(self._opened)
@@ -104,13 +105,13 @@ class JudgingPanel(Panel):
 
     def refresh(self) -> None:
         document, judged, depth = self.document, self.judged, self.depth.value()
-        web, terms, ranking = document.web, document.terms, document.ranking
+        web, terms, frame = document.web, document.terms, document.frame
         weighting = self._options.weighting("search")
-        if not judged or ranking is None:
+        if not judged or frame is None:
             return
         options = {"blends": _BLENDS, "depth": depth, "terms": terms, "weighting": weighting}
         self.compute(
-            lambda job: evaluate(web, judged, ranking.scores, progress=job, **options),
+            lambda job: evaluate(web, judged, frame.scores, progress=job, **options),
             self._show,
             failed=self._refuse,
             stopped=lambda: self._refuse(EigensurfError("The queries were not all tried.")),
@@ -174,8 +175,8 @@ class JudgingPanel(Panel):
             "Query": [query.text for query in result.queries],
             "Relevant": result.relevant,
             **dict(zip(names, result.of(0).T, strict=True)),
-            "nDCG, blend": result.of(self.blend.share)[:, 2],
-            "nDCG, PageRank": result.of(1)[:, 2],
+            "Blend": result.of(self.blend.share)[:, 2],
+            "PageRank": result.of(1)[:, 2],
         }
         self.queries.show_frame(pl.DataFrame(columns), tips=_TIPS)
         self.plot.set_cursor(self.blend.share)

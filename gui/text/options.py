@@ -11,13 +11,13 @@ from PySide6.QtWidgets import QCheckBox, QSpinBox
 from ...engine.text.index import has_column
 from ...engine.text.options import Weighting, built_in_stop_words, read_stop_words
 from ..document import Document
-from ..widgets.basics import Choice, captioned, described, row
+from ..widgets.basics import Choice, described, row
 from ..widgets.file_dialogs import ask_file
 from ..widgets.panel import Panel
 
 SCHEMES = {
-    "binary": "Binary",
-    "counts": "Counts",
+    "binary": "binary",
+    "counts": "counts",
     "tf-idf": "tf × log(N / df)",
     "smooth-tf-idf": "tf × log((N + 1) / (df + 1))",
     "bm25": "BM25",
@@ -32,7 +32,11 @@ _WEIGHTS_TIP = (
     "How a term’s count on a page (tf) becomes its weight. N is the number of pages and df the "
     "number that have the term. BM25 lets repeats count less and less, and corrects for length."
 )
-_STOP_WORDS = {"built-in": "Built-in list", "none": "None", "file": "From a file…"}
+_STOP_WORDS = {
+    "built-in": "Drop stop words",
+    "none": "Keep stop words",
+    "file": "Stop words from a file…",
+}
 
 
 def number_box(
@@ -60,19 +64,23 @@ class Options(Panel):
         super().__init__(document)
         self._schemes: dict[str, Any] = {"search": "bm25", "related": "tf-idf", "topics": "tf-idf"}
         self._use = "search"
-        self.scheme = Choice("Weights", SCHEMES, self._set_scheme, _WEIGHTS_TIP)
-        bases = {math.e: "e", 2: "2", 10: "10"}
+        schemes = {key: f"Weights: {name}" for key, name in SCHEMES.items()}
+        self.scheme = Choice("Weights", schemes, self._set_scheme, _WEIGHTS_TIP)
+        bases = {math.e: "Natural log", 2: "Log base 2", 10: "Log base 10"}
         tip = "The base of the logarithm in the weights."
         self.base = Choice("Log base", bases, lambda _: self.changed.emit(), tip)
         tip = "Shorter words are no terms. Declared keywords are never dropped."
         self.length = number_box("Minimum length", tip, (1, 20), 3, self._set_length)
+        self.length.setPrefix("Minimum length ")
         tip = "Words such as “the” that say nothing of a subject, and are dropped."
         self.stop_words = Choice("Stop words", _STOP_WORDS, self._set_stop_words, tip)
         tip = "Take the forms of an English word (dog, dogs) for one term."
-        stemming = {False: "Off", True: "On"}
+        stemming = {False: "No stemming", True: "Stemming"}
         self.stem = Choice("Stemming", stemming, lambda on: self._set(stem=on), tip)
         controls = (self.length, self.stop_words, self.stem, self.scheme, self.base)
-        self.setLayout(row(*(captioned(c.accessibleName(), c) for c in controls), spacing=12))
+        for control in controls:
+            control.setMinimumWidth(80)
+        self.setLayout(row(*controls))
         document.terms_changed.connect(self.changed)
         self.follow(self.changed)
 
@@ -93,7 +101,7 @@ class Options(Panel):
             self.length.setValue(terms.shortest(running))
         self.stem.set_value(terms.stem)
         own = bool(terms.stop_words) and terms.stop_words != built_in_stop_words()
-        mine = {"own": f"Yours ({len(terms.stop_words):,})"} if own else {}
+        mine = {"own": f"Your {len(terms.stop_words):,} stop words"} if own else {}
         self.stop_words.set_options(_STOP_WORDS | mine)
         self.stop_words.set_value("own" if own else "built-in" if terms.stop_words else "none")
         for control in (self.length, self.stop_words, self.stem):

@@ -1,13 +1,12 @@
 """The selected page: its text, and the terms that it becomes."""
 
 import polars as pl
-from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget
+from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget, QTabWidget
 
 from ...engine.text.context import page_text
 from ...engine.text.weights import vectors
-from ...engine.wording import count
 from ..document import Document
-from ..widgets.basics import ElidedLabel, box, column, described, row
+from ..widgets.basics import ElidedLabel, box, column, described, tooltip
 from ..widgets.panel import Needs, Panel
 from ..widgets.table import DataTable
 from .account import headed
@@ -25,11 +24,13 @@ class PagePane(Panel):
         self.text.document().setDocumentMargin(0)
         self.terms = DataTable(document, "Terms of the page")
         self.terms.verticalHeader().setDefaultSectionSize(24)
-        self.terms.setMinimumWidth(290)
-        reading = column(self.title, self.facts, (self.text, 1), spacing=4)
+        self.tabs = described(QTabWidget(), "The selected page")
+        self.tabs.addTab(box(column(self.facts, (self.text, 1), spacing=4, margin=2)), "Text")
+        self.tabs.addTab(self.terms, "Terms")
+        self.tabs.setTabToolTip(1, tooltip("What the page’s words become, with their weights."))
         self._stack = QStackedWidget()
         self._stack.addWidget(Needs(document, "Select a page to see its terms and their weights."))
-        self._stack.addWidget(box(row((box(reading), 3), (self.terms, 2), spacing=16)))
+        self._stack.addWidget(box(column(self.title, (self.tabs, 1), spacing=0)))
         self.setLayout(column(self._stack))
         self.follow(document.selection_changed, options.changed)
 
@@ -47,7 +48,10 @@ class PagePane(Panel):
         def show(found: tuple[tuple[list[str], str], pl.DataFrame]) -> None:
             (facts, text), table = found
             self.title.setText(web.label(page)[:400])
-            self.facts.setText(" · ".join([count(table.height, "term"), *facts]))
+            self.facts.setText(" · ".join(facts))
+            self.facts.setToolTip(tooltip("\n".join(facts)))
+            self.facts.setVisible(bool(facts))
+            self.tabs.setTabText(1, f"Terms ({table.height:,})")
             self.text.setPlainText(text)
             self._stack.setCurrentIndex(1)
             self.terms.show_frame(headed(table), tips=COLUMN_TIPS)

@@ -21,10 +21,10 @@ from .search import beyond_the_list, text_listing
 
 MEASURES = {"cosine": "Cosine", "inner": "Inner product", "dice": "Dice", "jaccard": "Jaccard"}
 FORMULAS = {
-    "cosine": "x·y / (‖x‖ ‖y‖)",
+    "cosine": "x·y / (|x| |y|)",
     "inner": "x·y",
-    "dice": "2 x·y / (‖x‖² + ‖y‖²)",
-    "jaccard": "x·y / (‖x‖² + ‖y‖² − x·y)",
+    "dice": "2 x·y / (|x|² + |y|²)",
+    "jaccard": "x·y / (|x|² + |y|² − x·y)",
 }
 _MOST_LIT = 5
 
@@ -49,8 +49,9 @@ class RelatedPanel(Panel):
         self.hits = HitList(document, "Related pages")
         self.hits.activated.connect(self._go_on)
         self.account = Account(document, "Shared terms")
+        """For the workspace to place."""
         controls = row(label("Measure", "muted"), self.measure, None, self.onward, self.back)
-        parts = (self.heading, controls, self.summary, (self.hits, 1), self.account)
+        parts = (self.heading, controls, self.summary, (self.hits, 1))
         self.setLayout(column(*parts, spacing=6))
         self.follow(options.changed)
         document.selection_changed.connect(self._selection_changed)
@@ -126,21 +127,23 @@ class RelatedPanel(Panel):
         found, page = self.found, self.document.current
         places = [] if found is None else np.flatnonzero(found.rows == page).tolist()
         self.onward.setVisible(bool(places))
-        self.account.setVisible(bool(found))
         self.cancel("account")
         if not found:
+            self.account.invite("Select a page, and then one of those like it.")
             self._light(None)
             return
         lit = found.rows[:_MOST_LIT]
         links = np.column_stack([np.full(len(lit), found.origin), lit])
         self._light(Emphasis(f"the {len(lit)} most alike" if len(lit) > 1 else "alike", lit, links))
         if not places:
-            self.account.explain("", "Select a line to see how its score comes about.")
+            self.account.invite(
+                "Select one of the related pages to see the terms behind its score."
+            )
             return
         hit, squares = found[places[0]], found.space.squares
         heading = f"{MEASURES[found.measure]} {score_text(hit.score)}: {hit.title[:200]}"
         x, y = (score_text(squares[row]) for row in (found.origin, hit.row))
-        text = f"{FORMULAS[found.measure]}, with ‖x‖² = {x} and ‖y‖² = {y}"
+        text = f"{FORMULAS[found.measure]}, with |x|² = {x} and |y|² = {y}"
         self.compute(
             lambda job: found.shared(places[0]),
             lambda parts: self.account.explain(heading, text, parts),

@@ -19,7 +19,7 @@ from ...engine.wording import score_text
 from ..document import Document
 from ..explore.why import Why
 from ..jobs import Job
-from ..widgets.basics import Choice, column, described, label, row
+from ..widgets.basics import Choice, box, column, described, label, row, scrolling
 from ..widgets.panel import Panel
 from ..widgets.query_box import QueryBox
 from .account import Account
@@ -79,8 +79,10 @@ class SearchPanel(Panel):
         self.account = Account(document, "Parts of the score")
         self.why = Why(document)
         ordering = row(label("Order by", "muted"), self.order, (self.blend, 100), None)
-        parts = (self.query, ordering, self.note, (self.hits, 1), self.account, self.why)
-        self.setLayout(column(*parts, spacing=6))
+        self.setLayout(column(self.query, ordering, self.note, (self.hits, 1), spacing=6))
+        self._links = scrolling(box(column(self.why, None)))
+        self.explanation = box(column(self.account, self._links))
+        """For the workspace to place."""
         self.follow(document.hits_changed, options.changed, self.blend.changed)
         document.frame_changed.connect(self._scores_changed)
         document.selection_changed.connect(self._explain)
@@ -149,7 +151,8 @@ class SearchPanel(Panel):
         self._explain()
 
     def _show(self, shown: _Shown) -> None:
-        same = self._shown is not None and self._shown.found is shown.found
+        old = self._shown
+        same = old is not None and old.found is shown.found and old.order == shown.order
         self._shown = shown
         self.hits.show_listing(shown.listing, "No page matches.", same)
         total = shown.found.count if shown.found else self.document.web.size
@@ -161,20 +164,22 @@ class SearchPanel(Panel):
     def _explain(self) -> None:
         shown, page = self._shown, self.document.current
         fit, found = (shown.fit, shown.found) if shown else (None, None)
-        self.why.setVisible(bool(shown and shown.listing.scored) and fit is None)
-        self.account.setVisible(fit is not None and not self.document.scores_hidden)
+        by_links = fit is None and page is not None and len(self.document.web.sources) > 0
+        self._links.setVisible(by_links)
+        self.account.setVisible(not by_links)
         self.cancel("account")
-        if shown is None or fit is None or found is None:
+        if not (shown and fit and found) or page is None or not found.hits[page]:
+            self.account.invite("Select a hit." if found else "Type a query, and select a hit.")
             return
-        if page is None or not found.hits[page]:
-            self.account.explain("", "Select a hit to see where its score comes from.")
+        if self.document.scores_hidden:
+            self.account.invite("The scores are hidden.")
             return
         name = self.document.web.label(page)[:200]
 
         def work(job: Job) -> tuple[str, str, pl.DataFrame]:
             if shown.order == "blend" and shown.pageranks is not None:
                 parts, formula = blend_account(page, found.hits, fit, shown.pageranks, shown.blend)
-                text = f"{formula}: relevance and PageRank, each over the best among the hits."
+                text = f"{formula} (relevance and PageRank, each over the hits’ best)"
             else:
                 parts, text = fit.parts(page), fit.formula
             return f"Score {score_text(float(parts['part'].sum()))}: {name}", text, parts

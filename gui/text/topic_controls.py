@@ -46,7 +46,7 @@ class TopicControls(Panel):
         self.values.setMinimumHeight(50)
         self.values.itemChanged.connect(lambda: emit())
         self.map = button("Show on the graph", tip="Lay the graph out by the two components.")
-        self._hint = label("With none ticked, all pages are used.", "caption", wrap=True)
+        self._hint = label("None ticked means all pages.", "caption", wrap=True)
         sizes = row(captioned("Terms", self.terms), captioned("Components", self.components))
         self.setLayout(
             column(

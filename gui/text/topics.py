@@ -15,7 +15,7 @@ from ...engine.wording import count
 from ..document import Document
 from ..jobs import Job
 from ..state import no_rows
-from ..widgets.basics import Choice, ElidedLabel, box, button, card, column, label, row, split
+from ..widgets.basics import Choice, ElidedLabel, button, card, label, row, split
 from ..widgets.marks import Bars, Guide, Line, Mark, Points
 from ..widgets.panel import Panel
 from ..widgets.plot import Axis, Plot
@@ -65,7 +65,7 @@ class TopicsPanel(Panel):
         settings.setFixedWidth(230)
         searching.setMinimumWidth(290)
         above = split((maps, 69), (searching, 31))
-        views = split((box(column(above)), 62), (numbers, 38), vertical=True)
+        views = split((above, 64), (numbers, 36), vertical=True)
         self.setLayout(row(settings, (views, 1), spacing=10))
         self.follow(options.changed, self.controls.changed, document.columns_changed)
         document.selection_changed.connect(self._draw_maps)
@@ -153,16 +153,19 @@ class TopicsPanel(Panel):
             ]
             self.spectrum.draw(lines, Axis("Component", whole=True), Axis("Variance", percent=True))
         words = {
-            f"Words, by {_name(topics)}": [_words(topics, k) for k in range(len(numbers))]
+            f"Words, by {_name(topics)}": [
+                f"{k + 1}.  {_words(topics, k)}" for k in range(len(numbers))
+            ]
             for topics in every
         }
-        sizes = {
-            "No.": numbers,
-            "Eigenvalue": main.eigenvalues,
-            "Sum, %": 100 * main.shares.cumsum(),
-        }
-        tips = _TIPS | dict.fromkeys(words, _WORDS_TIP)
-        self.words.show_frame(pl.DataFrame(sizes | words), tips=tips)
+        sizes = {"Eigenvalue": main.eigenvalues, "Sum, %": 100 * main.shares.cumsum()}
+        if len(every) > 1:
+            values = [[*topics.eigenvalues, *[None] * len(numbers)] for topics in every]
+            sizes = {
+                f"λ, {_name(t)}": v[: len(numbers)] for t, v in zip(every, values, strict=True)
+            }
+        tips = dict.fromkeys(sizes, _TIPS["Eigenvalue"]) | _TIPS | dict.fromkeys(words, _WORDS_TIP)
+        self.words.show_frame(pl.DataFrame(words | sizes), tips=tips)
 
     def _draw_maps(self, keep_view: bool = True) -> None:
         listed = self.search.hits.page_rows()
@@ -172,7 +175,7 @@ class TopicsPanel(Panel):
             rings = [
                 replace(_points(shown, rows), colour=token, label=name, size=size, hollow=True)
                 for rows, token, name, size in (
-                    (best, "hit", "best hits", 14),
+                    (best, "lit", "best hits", 14),
                     (chosen, "text", "selected", 19),
                 )
                 if len(shown.locate(rows)[0])

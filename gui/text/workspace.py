@@ -57,12 +57,14 @@ class TextWorkspace(Panel):
         self._lists = _stack(self.search, self.related)
         lists = card(self._lists)
         lists.setMinimumWidth(400)
-        left = split((card(self.graph, margin=3), 66), (card(self.page), 34), vertical=True)
-        self._views = _stack(split((left, 60), (lists, 40)), self.judging, self.topics)
+        self._accounts = _stack(self.search.explanation, self.related.account)
+        below = split((card(self.page, margin=10), 48), (card(self._accounts, margin=10), 52))
+        left = split((card(self.graph, margin=3), 62), (below, 38), vertical=True)
+        self._views = _stack(split((left, 63), (lists, 37)), self.judging, self.topics)
         bar = row(self.tabs, None, self.options)
         bar.setAlignment(self.tabs, Qt.AlignmentFlag.AlignVCenter)
-        bar.setContentsMargins(8, 0, 4, 0)
-        whole = box(column(card(bar, margin=7), (self._views, 1), spacing=GAP))
+        bar.setContentsMargins(8, 0, 0, 0)
+        whole = box(column(card(bar, margin=6), (self._views, 1), spacing=GAP))
         self._outer = _stack(whole, self.needs)
         self.setLayout(column(self._outer))
 
@@ -96,6 +98,7 @@ class TextWorkspace(Panel):
     def _show_view(self, view: int) -> None:
         self.options.set_use(list(VIEWS.values())[view][0])
         self._lists.setCurrentIndex(min(view, 1))
+        self._accounts.setCurrentIndex(min(view, 1))
         self._views.setCurrentIndex(max(view - 1, 0))
         self.page.invalidate()
 

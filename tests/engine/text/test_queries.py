@@ -209,6 +209,13 @@ def test_titles_are_searched_by_whole_words():
     assert {query: found(web, query) for query in cases} == cases
 
 
+def test_no_phrase_runs_from_the_title_into_the_text():
+    web = Network(
+        pl.DataFrame({"id": ["a", "b"], "title": ["New", ""], "text": ["York", "New York"]})
+    )
+    assert found(web, '"new york"') == "b"
+
+
 def test_ids_are_split_into_words():
     web = Network.from_links([], ["%C3%89douard_Manet", "http://www.uni.edu/art/index.html"])
     assert match(web, "edouard AND manet").hits.tolist() == [True, False]

@@ -5,6 +5,8 @@ import pytest
 from eigensurf.engine import EigensurfError, Network
 from eigensurf.engine.errors import Cancelled
 from eigensurf.engine.text import TermOptions, Weighting, match, pca, rows_with, topics, vectors
+from eigensurf.engine.text.columns import groups_of
+from eigensurf.engine.text.topic_map import scatter, topic_layout
 
 COUNTS = Weighting("counts")
 
@@ -97,3 +99,33 @@ def test_can_be_cancelled_among_the_components():
 
     with pytest.raises(Cancelled):
         topics(written(*random_texts()), progress=cancel)
+
+
+def test_groups_of_a_column():
+    def sizes(values):
+        return {name: len(places) for name, places in groups_of(pl.Series(values)).items()}
+
+    assert sizes(["b", None, "a", "b"]) == {"b": 2, "(none)": 1, "a": 1}
+    assert sizes(list("aabcdefghij")) == {"a": 2, **dict.fromkeys("bcdefg", 1), "(other)": 3}
+    years = sizes([None, *range(2000, 2010)])
+    assert years == {f"{y} to {y + 1}": 2 for y in range(2000, 2010, 2)} | {"(none)": 1}
+
+
+def test_a_large_plot_is_sampled_and_still_locates_every_page(monkeypatch):
+    monkeypatch.setattr("eigensurf.engine.text.topic_map.MOST_POINTS", 30)
+    web = written(*random_texts(), odd=[k % 2 == 1 for k in range(120)])
+    result = topics(web, 4, rows=np.arange(20, 120))
+    shown = scatter(result, (3, 1), web.pages["odd"])
+    assert shown.drawn == 30
+    assert (shown.groups["true"] % 2 == 1).all()
+    rows, points = shown.locate(np.array([5, 119, 20]))
+    assert rows.tolist() == [119, 20]
+    assert points == pytest.approx(result.coordinates([3, 1])[[99, 0]])
+
+
+def test_the_layout_keeps_topics_together_and_discs_apart():
+    from scipy.spatial.distance import pdist
+
+    positions = topic_layout(topics(written(*["oak elm"] * 6, *["bee hive"] * 6)), (0, 1), None)
+    assert pdist(positions).min() > 2
+    assert set(np.sign(positions[:6, 0])) == set(-np.sign(positions[6:, 0])) != {-1, 1}

@@ -194,5 +194,6 @@ def test_matching_words_in_context():
     assert marked(web, "oak cafes", length=8) == "… three four five, [CAFÉS] and an [oak] six …"
     assert marked(web, '"an oak" NOT six', length=6) == "… five, CAFÉS and [an oak] six …"
     assert marked(written("<b>dogs</b>"), "dog", stem=True) == "<b>[dogs]</b>"
-    assert marked(written("Bark.", title=["Oak"]), "oak") == "[Oak] Bark."
+    assert marked(written("Bark.", title=["Oak"]), "oak") == "[Oak] · Bark."
+    assert marked(written("x " * 200_000 + "a b c oak"), "oak") == "… a b c [oak]"
     assert marked(course_web(), "fir", row=3).startswith("[Fir], Butternut, Cherry")
