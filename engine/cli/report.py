@@ -1,0 +1,53 @@
+"""`eigensurf report`: the worked solution as a PDF, LaTeX source or a script."""
+
+import math
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ..errors import FileError
+from ..lesson.problem import Power, Problem, Style
+from ..lesson.report import report_kind, write_report
+from ..progress import part
+from ..text.query_files import read_queries
+from ..text.searching import complete_match
+from .options import add_rank_options, rank_from, rules_from
+from .output import note, progress_bar, report_ranking
+from .source import add_source_options, open_source
+
+_NORMS = {"1": 1, "2": 2, "max": math.inf}
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_source_options(parser, "SOURCE")
+    add = parser.add_argument_group("the report").add_argument
+    add("--out", required=True, metavar="FILE", help="its suffix picks .pdf, .tex, .py or .m")
+    add("--query", action="append", default=[], metavar="Q", help="a query; may be repeated")
+    add("--queries", metavar="FILE", help="further queries, one on each line")
+    add("--decimals", action="store_true", help="show matrices as decimals, not fractions")
+    add("--sources", choices=("rows", "columns"), help="the side of shown matrices that links out")
+    add = parser.add_argument_group("the power method's step").add_argument
+    add("--start", metavar="PAGE", help="start with all score on this page (default: uniform)")
+    add("--norm", choices=_NORMS, default="2", help="how a change is measured (default: 2)")
+    add("--stop", type=float, default=1e-5, metavar="T", help="the change to stop at (1e-5)")
+    add_rank_options(parser, listing=False)
+
+
+def run(args: Namespace) -> int:
+    rules, power = rules_from(args), Power(args.start, _NORMS[args.norm], args.stop)
+    report_kind(args.out)
+    out = Path(args.out)
+    inputs = filter(None, [args.source, args.keywords, args.queries, *(args.pages or ())])
+    if out.exists() and any(Path(name).exists() and out.samefile(name) for name in inputs):
+        raise FileError(out, "is one of the input files. Give the report another name.")
+    queries = [*args.query, *(read_queries(args.queries) if args.queries else ())]
+    with progress_bar() as progress:
+        web = open_source(args, part(progress, 0, 0.2))
+        for query in queries:
+            complete_match(web, query, None, part(progress, 0.2, 0.2))
+        style = Style(not args.decimals, args.sources)
+        problem = Problem(web, args.alpha, rules, queries, style, power)
+        ranking = rank_from(web, args, part(progress, 0.2, 0.3))
+        write_report(problem, out, ranking=ranking, progress=part(progress, 0.3, 1))
+    status = report_ranking(ranking)
+    note(f"Wrote {out}")
+    return status

@@ -1,0 +1,1 @@
+"""The course project: worked, checked, typeset, and set for groups."""

@@ -1,0 +1,284 @@
+"""The steps from links to a ranking: the raw matrix, the dangling fix, and teleportation."""
+
+import numpy as np
+
+from ..progress import Progress, part
+from ..rank.classes import closed_classes
+from ..wording import count, score_text
+from .blocks import Block, Paragraph, Section, Table, answer, formula, header, heading, say
+from .eigen import SAME, eigenvalue_blocks, eigenvectors, perron_vector, raw_spectrum, spectrum_at
+from .iterating import run_power, stopping_rule
+from .matrices import adjacency, first_of, link_picture, ranked_table, square, unit_length
+from .notation import rich
+from .numbers import decimal, setting
+from .problem import Problem, Solved
+
+COMPARED_ALPHAS = (1.0, 0.9, 0.85, 0.5)
+_RULE_NAMES = {"all": "all pages", "others": "other pages", "self": "itself"}
+
+
+def adjacency_blocks(problem: Problem) -> list[Block]:
+    rules = problem.rules
+    what = "the number of links" if rules.repeats == "count" else "1 where a link leads"
+    what = what if problem.web.weights is None else "the weight of the link"
+    ends = "ij" if problem.sources == "rows" else "ji"
+    explanation = say(
+        "Entry $(i, j)$ of the adjacency matrix $A$ is {} from page ${}$ to page ${}$, and 0 where "
+        "there is none. So each {} lists one page's out-links. Pages stand in the order of their ids.",
+        what,
+        *ends,
+        problem.line,
+    )
+    if not problem.small:
+        return [explanation, link_picture(problem)]
+    caption = rich("The adjacency matrix $A$.")
+    return [explanation, square(problem, "A", caption, adjacency(problem).toarray())]
+
+
+def matrix_step(problem: Problem, progress: Progress) -> Section:
+    line, dangling = problem.line, problem.links.dangling_rows
+    blocks = adjacency_blocks(problem)
+    template = (
+        "Divide each {} by its sum to get the raw Google matrix $G$. An entry is now the chance "
+        "that a surfer who picks one of the page's links at random picks that one."
+    )
+    blocks.append(say(template, line))
+    if problem.small:
+        caption = rich("The raw Google matrix $G$.")
+        blocks.append(square(problem, "G", caption, problem.links.dense(), dangling))
+    if len(dangling):
+        template = (
+            "The {} sums are 1, *except for {}, where {} 0*: without links, nothing is divided."
+        )
+        verb = "it is" if len(dangling) == 1 else "they are"
+        blocks.append(answer(template, line, problem.listed(dangling), verb))
+    else:
+        blocks.append(answer("*Every {} sums to 1*, so $G$ is stochastic.", line))
+    return Section("The adjacency matrix and the Google matrix", blocks, f"{line} sum 0", dangling)
+
+
+def raw_eigen_step(problem: Problem, progress: Progress) -> Section:
+    title, found = "Eigenvalues of the raw matrix", raw_spectrum(problem, progress)
+    blocks: list[Block] = [
+        say(
+            "A page's score should be the sum of what the pages that link to it pass on. For the "
+            "vector $x$ of all scores, that asks for an eigenvector of eigenvalue 1:"
+        ),
+        formula("{}x = x", problem.acting("G")),
+    ]
+    if not len(found.values):
+        return Section(title, [*blocks, *eigenvalue_blocks(problem, found)])
+    largest = float(found.values[0].real)
+    if largest == 0:
+        blocks += [
+            answer("*There is no eigenvalue 1: every eigenvalue is 0.*"),
+            say(
+                "No path of links returns to where it began. In a suitable order of the pages, $G$ "
+                "is triangular with zeros on its diagonal, and some power of it is the zero matrix: "
+                "every surfer ends on a page without links. So there is no dominant eigenvector. "
+                "All score on one such page is a non-negative eigenvector, but it ranks nothing."
+            ),
+        ]
+        return Section(title, [*blocks, *eigenvalue_blocks(problem, found)])
+    if abs(largest - 1) < SAME:
+        leaks = problem.links.dangling.any()
+        why = "Some pages link only among themselves, so their score never leaks away."
+        why = why if leaks else "No score is lost, as every page has a link."
+        blocks.append(answer("*Yes, 1 is an eigenvalue*, and none is larger. {}", why))
+    else:
+        template = (
+            "*There is no eigenvalue 1.* The largest is *{}*: in the long run each click loses {}% "
+            "of the score through pages without links."
+        )
+        places = max(4, 1 - int(np.log10(1 - largest)))
+        blocks.append(answer(template, decimal(largest, places), f"{100 * (1 - largest):.3g}"))
+    blocks += eigenvalue_blocks(problem, found)
+    if not problem.small:
+        template = (
+            "The dominant eigenvector *can be taken non-negative*: the Perron–Frobenius theorem "
+            "promises that of any matrix without negative entries."
+        )
+        return Section(title, [*blocks, answer(template)])
+    matrix = problem.links.dense()
+    dominant = perron_vector(matrix, largest)
+    blocks.append(eigenvectors(problem, "G", matrix, found, dominant))
+    zeros = int((dominant == 0).sum())
+    template = (
+        "*The dominant eigenvector is non-negative*{}. A program may print it with every sign "
+        "reversed, which is the same eigenvector."
+    )
+    blocks.append(answer(template, f", with 0 for {count(zeros, 'page')}" if zeros else ""))
+    return Section(title, blocks)
+
+
+def dangling_step(problem: Problem, progress: Progress) -> Section:
+    google, dangling, n = problem.google(1.0), problem.links.dangling_rows, problem.web.size
+    blocks: list[Block] = [
+        say("A page without out-links is called dangling. Its score goes nowhere.")
+    ]
+    if len(dangling):
+        chosen = int(np.count_nonzero(google.teleport))
+        where = "each of the chosen pages" if problem.rules.teleport_to else "every page"
+        fix = {
+            "all": f"A surfer there jumps as a teleport does, so {where} gets $1/{chosen:,}$.",
+            "others": f"It is given a link to every other page, each of which gets $1/{n - 1:,}$.",
+            "self": "It is given a link to itself, and so keeps its score.",
+        }[google.dangling_rule]
+        found = count(len(dangling), "dangling page")
+        blocks.append(answer("*{}: {}.* " + fix, found, problem.listed(dangling)))
+        template = "Now every {} sums to 1. From here on, $G$ is this fixed matrix."
+        blocks.append(say(template, problem.line))
+        if problem.small:
+            caption = rich("$G$ after the fix. Changed {}s are marked.", problem.line)
+            blocks.append(square(problem, "G", caption, google.dense(), dangling))
+    else:
+        blocks.append(answer("*No page dangles*, so $G$ stays as it is."))
+
+    found = spectrum_at(problem, 1.0, part(progress, 0, 0.7))
+    times = int((np.abs(found.values - 1) < SAME).sum())
+    how = "once, so there is one ranking" if times == 1 else f"{times:,} times, so it has many"
+    how += " eigenvectors" * (times > 1)
+    template = "*1 is an eigenvalue*, as it is of every stochastic matrix. It occurs {}."
+    blocks += [heading("The eigendecomposition again"), answer(template, how)]
+    blocks += eigenvalue_blocks(problem, found)
+    if problem.small:
+        scores = problem.solved(1.0).scores
+        blocks.append(eigenvectors(problem, "G", google.dense(), found, scores))
+        template = (
+            "The eigenvector of 1 is non-negative. That of any other eigenvalue sums to 0, so it "
+            "cannot be."
+        )
+        blocks.append(say(template))
+    return Section("Dangling pages", blocks, "given links by the fix", dangling)
+
+
+def scaling_blocks(problem: Problem, alpha: float | None, progress: Progress) -> list[Block]:
+    solved = problem.solved(alpha, part(progress, 0, 0.5))
+    columns = {"Sum 1": solved.scores, "Length 1": unit_length(solved.scores)}
+    if rival := problem.rival:
+        title = f"Sum 1, dangling to {_RULE_NAMES[rival.rules.dangling]}"
+        columns[title] = rival.solved(alpha, part(progress, 0.5, 1)).scores
+    return [
+        say(
+            "Any multiple of an eigenvector is one too. MATLAB and NumPy return the one of length "
+            "1, sometimes negated. Divide it by the sum of its entries, here {}, and the scores "
+            "become shares of a surfer's time. Then sort them.",
+            decimal(float(columns["Length 1"].sum())),
+        ),
+        *(say("{}", note) for note in solved.notes),
+        ranked_table(problem, "The eigenvector, sorted", solved, columns),
+        order_answer(problem, solved),
+        *_both_rules(problem, alpha),
+    ]
+
+
+def ranking_step(problem: Problem, progress: Progress) -> Section:
+    blocks = scaling_blocks(problem, 1.0, progress)
+    scores = ("score at α = 1", problem.solved(1.0).scores)
+    return Section("The ranking without teleportation", blocks, scores=scores)
+
+
+def order_answer(problem: Problem, solved: Solved) -> Paragraph:
+    """The whole order of a small web, and in words the first three pages of a large one."""
+    best, ranks = solved.standings.order[:3], solved.standings.ranks[:4]
+    names = problem.names(best)
+    if problem.small or len(set(ranks.tolist())) < len(ranks):
+        template = "The order is *{}*. The top score is {}."
+        return answer(template, problem.order_text(solved), score_text(solved.scores[best[0]]))
+    pairs = zip(names, map(score_text, solved.scores[best]), strict=True)
+    template = "The first page is *{}* ({}), the second *{}* ({}) and the third *{}* ({})."
+    return answer(template, *(value for pair in pairs for value in pair))
+
+
+def _both_rules(problem: Problem, alpha: float | None) -> list[Block]:
+    if (rival := problem.rival) is None:
+        return []
+    own, other = problem.solved(alpha), rival.solved(alpha)
+    rule = next(phrase for phrase in rival.rules.describe() if phrase.startswith("dangling"))
+    moved = np.flatnonzero(own.standings.by_page() != other.standings.by_page())
+    if not len(moved):
+        return [say("In some courses {}. Here that gives the same order.", rule)]
+    template = "In some courses {}. *That gives another order*, in which {} change rank: {}"
+    return [answer(template, rule, count(len(moved), "page"), rival.order_text(other))]
+
+
+def teleport_step(problem: Problem, progress: Progress) -> Section:
+    alpha = problem.alpha
+    assert alpha is not None
+    shown = setting(alpha)
+    blocks: list[Block] = [
+        say(
+            "Let the surfer follow a link with chance $α = {}$, and otherwise jump to {} at random:",
+            shown,
+            "one of the chosen pages" if problem.rules.teleport_to else "any page",
+        )
+    ]
+    if problem.rules.teleport_to:
+        jumps = "𝟏v^T" if problem.sources == "rows" else "v𝟏^T"
+        chosen = problem.listed(np.flatnonzero(problem.google(alpha).teleport))
+        blocks.append(formula("M = αG + (1 − α)E,\u2003E = {}", jumps))
+        blocks.append(say("$𝟏$ is a column of ones, and $v$ has equal shares for {}.", chosen))
+    else:
+        blocks.append(formula("M = αG + (1 − α)E,\u2003E = 𝟏𝟏^T/n"))
+        blocks.append(say("$𝟏$ is a column of ones, and $n = {}$.", f"{problem.web.size:,}"))
+    if problem.small:
+        caption = rich("$M = {}G + {}E$.", shown, setting(round(1 - alpha, 14)))
+        blocks.append(square(problem, "M", caption, problem.google(alpha).dense()))
+
+    found = spectrum_at(problem, alpha, part(progress, 0, 0.3))
+    solved = problem.solved(alpha, part(progress, 0.3, 0.4))
+    plain = problem.solved(1.0, part(progress, 0.4, 0.5))
+    if problem.rival:
+        problem.rival.solved(alpha, part(progress, 0.5, 0.6))
+    blocks += [
+        heading("The rankings side by side"),
+        _side_by_side(problem, plain, solved),
+        order_answer(problem, solved),
+        *_both_rules(problem, alpha),
+        heading("Other values of $α$"),
+        _alpha_table(problem, alpha, part(progress, 0.6, 1)),
+    ]
+    if closed_classes(problem.google(1.0)).count > 1:
+        blocks.append(say("The ranking at $α = 1$ is not unique. Shown is its limit from below."))
+    template = "$M$ keeps one eigenvalue 1, and has each other eigenvalue of $G$ times $α$."
+    if alpha < 1:
+        template += " So it has exactly one ranking, which the power method finds from any start."
+    blocks += [heading("Why it works"), say(template)]
+    return Section("Teleportation", [*blocks, *eigenvalue_blocks(problem, found, explain=False)])
+
+
+def _side_by_side(problem: Problem, plain: Solved, solved: Solved) -> Table:
+    shown = problem.listed_pages
+    left, right = plain.standings, solved.standings
+    before, after = left.order[:shown], right.order[:shown]
+    rises = left.by_page()[after] - right.ranks[:shown]
+    columns = [
+        map(str, left.ranks),
+        problem.names(before),
+        map(score_text, plain.scores[before]),
+        map(str, right.ranks),
+        problem.names(after),
+        map(score_text, solved.scores[after]),
+        map(score_text, unit_length(solved.scores)[after]),
+        (f"{'up' if rise > 0 else 'down'} {abs(rise):,}" if rise else "" for rise in rises),
+    ]
+    with_alpha = f"$α = {setting(problem.alpha or 0)}$"
+    return Table(
+        first_of("The eigenvectors of $G$ (left) and $M$ (right), sorted", shown, problem.web.size),
+        header("Rank", "Page", "$α = 1$", "Rank", "Page", with_alpha, "Length 1", "Move"),
+        [list(line) for line in zip(*columns, strict=False)],
+        "rwrrwrrl",
+        list(after[:, None]),
+    )
+
+
+def _alpha_table(problem: Problem, alpha: float, progress: Progress) -> Table:
+    alphas = sorted({*COMPARED_ALPHAS, alpha}, reverse=True)
+    cells = []
+    for number, value in enumerate(alphas):
+        stage = part(progress, number / len(alphas), (number + 1) / len(alphas))
+        order = problem.order_text(problem.solved(value, stage))
+        cells.append([setting(value), run_power(problem, value, stage).outcome, order])
+    caption = rich("The order, and the power method's steps until ${}$.", stopping_rule(problem))
+    marked = frozenset([alphas.index(alpha)])
+    return Table(caption, header("$α$", "Steps", "Order"), cells, "lrw", marked=marked)

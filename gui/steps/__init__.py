@@ -1,0 +1,1 @@
+"""The Steps workspace: the worked solution, the answer checker, reports and assignments."""

@@ -1,0 +1,54 @@
+"""Steps: the working on the left; the graph, and what can be done with the working, on the right."""
+
+from PySide6.QtWidgets import QStackedLayout, QWidget
+
+from ..canvas.view import GraphView
+from ..document import Document
+from ..widgets.basics import GAP, STRETCH, box, button, card, column, label, row, split
+from ..widgets.panel import Needs
+from .actions import check_answer, export_report, make_assignments
+from .working import Working
+
+
+class StepsWorkspace(QWidget):
+    def __init__(self, document: Document, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._document = document
+        self.working = Working(document)
+        self.graph = GraphView(document)
+        fit = button("Fit", self.graph.fit, "Bring the whole web into view.")
+        self.graph.setLayout(column(row(fit, STRETCH), STRETCH, margin=8))
+        self.check = button(
+            "Check my answer…",
+            lambda: check_answer(document, self),
+            "Paste your scores or your order, and learn which slip explains a wrong one.",
+            role="primary",
+        )
+        self.report = button(
+            "Report…",
+            lambda: export_report(document, self),
+            "Write every step as a PDF or LaTeX source, or as a Python or MATLAB script.",
+        )
+        self.assignments = button(
+            "Assignments…",
+            lambda: make_assignments(document, self),
+            "For instructors: a different web, handout and answer key for each group.",
+        )
+        hint = label("Point at an entry of a matrix to light its link.", "caption", wrap=True)
+        actions = card(row(self.check, self.report, self.assignments, STRETCH), hint)
+        needs = Needs(
+            document, "Steps works through a web. Open one, or draw one in Explore.", "cars"
+        )
+        self._stack = QStackedLayout()
+        self._stack.addWidget(self.working)
+        self._stack.addWidget(needs)
+        right = box(column((card(self.graph, margin=3), 1), actions, spacing=GAP))
+        self.setLayout(column(split((card(self._stack, margin=14), 62), (right, 38))))
+        document.web_changed.connect(self._show_what_fits)
+        self._show_what_fits()
+
+    def _show_what_fits(self) -> None:
+        empty = not self._document.web.size
+        self._stack.setCurrentIndex(int(empty))
+        self.check.setEnabled(not empty)
+        self.report.setEnabled(not empty)

@@ -1,0 +1,146 @@
+// Sets the paper that engine/lesson/pdf.py hands over as JSON. It imports no package.
+// Only the program's own formulas are evaluated; every other string is shown as it is.
+
+#let paper = json(bytes(sys.inputs.paper))
+#let ink(token) = rgb(paper.colours.at(token))
+#let heading-font = ("Inter", "New Computer Modern")
+
+#set document(title: paper.title)
+#set page(
+  paper: "us-letter",
+  margin: (x: 25mm, top: 22mm, bottom: 26mm),
+  footer: context text(8pt, ink("muted"), font: heading-font, grid(
+    columns: (1fr, auto),
+    column-gutter: 2em,
+    box(height: 1.2em, clip: true, inset: (top: 0.2em), paper.title),
+    box(inset: (top: 0.2em))[Eigensurf · #counter(page).display()],
+  )),
+)
+#set text(font: ("New Computer Modern", "Libertinus Serif"), size: 10.5pt, lang: "en", hyphenate: false)
+#set par(justify: true, leading: 0.62em, spacing: 0.95em)
+#show heading: set text(font: heading-font, weight: "semibold")
+#show heading.where(level: 1): set text(13pt, ink("accent"))
+#show heading.where(level: 1): set block(above: 2em, below: 0.9em)
+#show heading.where(level: 2): set text(10pt)
+#show heading.where(level: 2): set block(above: 1.6em, below: 0.9em)
+
+#let spans(parts) = parts.map(((kind, body)) => {
+  if kind == "math" { box(eval(body, mode: "math")) } else if kind == "strong" { strong(body) } else { body }
+}).sum(default: [])
+
+#let captioned(caption, body, breakable: false) = block(
+  width: 100%,
+  breakable: breakable,
+  spacing: if caption.len() > 0 { 1.4em } else { 0.9em },
+  align(center, {
+    set par(justify: false)
+    if caption.len() > 0 { block(below: 0.8em, sticky: true, text(9pt, ink("muted"), spans(caption))) }
+    body
+  }),
+)
+
+#let fitted(body) = layout(room => {
+  let size = measure(body)
+  let factor = calc.min(1, room.width / size.width, 205mm / size.height)
+  if factor == 1 { body } else {
+    scale(factor * 100%, reflow: true, box(width: size.width + 0.1pt, body))
+  }
+})
+
+#let number(cell) = if cell == "0" { text(ink("faint"), cell) } else if "/" in cell {
+  let (above, below) = cell.split("/")
+  text(1.2em, math.equation(math.frac(above, below)))
+} else { cell }
+
+#let matrix(m) = {
+  let (height, width) = (m.rows.labels.len(), m.columns.labels.len())
+  let name(side, k) = if k in side.marked {
+    text(ink("accent"), weight: "bold", underline(offset: 0.2em, side.labels.at(k)))
+  } else { text(ink("muted"), side.labels.at(k)) }
+  let aside(cell) = text(ink("muted"), cell)
+  let edge = grid.cell(inset: 0pt)[]
+  let sums = m.rows.sums != none
+  let wrapped(first, cells, last) = (first, edge, ..cells, edge, if sums { last } else { edge })
+  let bracket = 0.6pt
+  set text(if width > 16 { 8pt } else { 9pt })
+  fitted(grid(
+    columns: (auto, 3pt, ..(auto,) * width, 3pt, auto),
+    inset: (x: if width > 16 { 0.32em } else { 0.5em }, y: 0.34em),
+    rows: (auto, ..(if m.fractions { 1.65em } else { auto },) * height, auto),
+    align: (x, y) => horizon + if x == 0 or m.ragged { right } else { center },
+    fill: (x, y) => if 1 < x and x < width + 2 and 0 < y and y <= height and (
+      y - 1 in m.rows.marked or x - 2 in m.columns.marked
+    ) { ink("accent_soft") },
+    ..for x in (1, width + 2) { for y in (1, height + 1) { (grid.hline(y: y, start: x, end: x + 1, stroke: bracket),) } },
+    ..for x in (1, width + 3) { (grid.vline(x: x, start: 1, end: height + 1, stroke: bracket),) },
+    ..wrapped([], range(width).map(j => name(m.columns, j)), aside(emph(m.rows.sums_label))),
+    ..for (i, line) in m.cells.enumerate() {
+      wrapped(name(m.rows, i), line.map(number), if sums { aside(m.rows.sums.at(i)) })
+    },
+    ..if m.columns.sums != none { wrapped(aside(emph(m.columns.sums_label)), m.columns.sums.map(aside), []) },
+  ))
+}
+
+#let lined(t) = {
+  set text(9pt)
+  table(
+    columns: t.align.len(),
+    stroke: none,
+    inset: (x: 0.7em, y: 0.38em),
+    align: t.align.map(side => if side == "r" { right } else { left }),
+    fill: (x, y) => if y - 1 in t.marked { ink("accent_soft") },
+    table.hline(stroke: 0.7pt),
+    table.header(..t.header.map(title => table.cell(inset: (y: 0.55em), spans(title))), table.hline(stroke: 0.4pt)),
+    ..t.cells.flatten(),
+    table.hline(stroke: 0.7pt),
+  )
+}
+
+#let drawn(d) = box(width: d.width * 1mm, height: d.height * 1mm, for s in d.shapes {
+  let at(dx, dy, body) = place(top + left, dx: dx * 1mm, dy: dy * 1mm, body)
+  let colour = ink(s.colour)
+  if s.kind == "stroke" {
+    let (first, ..rest) = s.points.map(point => point.map(length => length * 1mm))
+    let pen = (paint: colour, thickness: s.width * 1mm, join: "round", dash: if s.dashed { "dashed" } else { "solid" })
+    at(0, 0, curve(stroke: pen, curve.move(first), ..rest.map(curve.line)))
+  } else if s.kind == "dot" {
+    at(s.x - s.radius, s.y - s.radius, circle(radius: s.radius * 1mm, fill: colour))
+  } else if s.kind == "box" {
+    at(s.x, s.y, rect(width: s.width * 1mm, height: s.height * 1mm, fill: colour.lighten(100% - s.shade * 1%)))
+  } else {
+    let (side, shift) = (left: (left, 0), center: (center, 20), right: (right, 40)).at(s.side)
+    at(s.x - shift, s.y - 3, box(width: 40mm, height: 6mm, align(side + horizon, text(8pt, colour, spans(s.text)))))
+  }
+})
+
+#let shown(b) = if b.kind == "body" {
+  par(spans(b.text))
+} else if b.kind == "answer" {
+  block(width: 100%, breakable: false, fill: ink("hover"), stroke: (left: 1.5pt + ink("accent")), inset: (x: 9pt, y: 7pt), {
+    set par(justify: false)
+    spans(b.text)
+  })
+} else if b.kind == "heading" {
+  heading(level: 2, spans(b.text))
+} else if b.kind == "formula" {
+  math.equation(block: true, eval(b.text.first().last(), mode: "math"))
+} else if b.kind == "matrix" {
+  captioned(b.caption, matrix(b))
+} else if b.kind == "table" {
+  captioned(b.caption, lined(b), breakable: b.cells.map(line => line.sum().len()).sum() > 2500)
+} else if b.kind == "eigenvalues" {
+  captioned(b.table.caption, grid(columns: 2, column-gutter: 14mm, align: horizon, lined(b.table), drawn(b.drawing)))
+} else if b.kind == "drawing" {
+  captioned(b.caption, drawn(b.drawing))
+} else {
+  captioned(b.caption, image(bytes(b.svg), format: "svg", width: 100%, alt: "The web's pages and links"))
+}
+
+#block(below: 0.9em, par(justify: false, text(21pt, font: heading-font, weight: "semibold", paper.title)))
+#text(10pt, ink("muted"), font: heading-font, paper.subtitle)
+#line(length: 100%, stroke: 0.5pt + ink("link"))
+
+#for section in paper.sections {
+  heading(level: 1, section.title)
+  for b in section.blocks { shown(b) }
+}
