@@ -1,5 +1,6 @@
 """The trained origin classifier, as plain arrays."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cache, cached_property
 from importlib.resources import files
@@ -31,8 +32,6 @@ class Classifier:
     """`examples[m]` holds the standardised inputs of model m's training webs."""
     limits: Floats
     """For each model, the greatest `distance` at which a web still counts as one of its own."""
-    typical: Floats
-    """`typical[m]` holds the 5th, 50th and 95th percentile of each of model m's traits."""
     confusion: Ints
     """Held-out simulations of 500 pages or more. Rows are true models; columns are verdicts, the
     last being that none fits."""
@@ -56,6 +55,12 @@ class Classifier:
 
     def distance(self, inputs: Floats, model: int) -> float:
         return float(np.linalg.norm(self.gaps(inputs, model), axis=1).mean())
+
+    def alike(self, inputs: Floats, traits: Sequence[int], count: int) -> Floats:
+        """The inputs of each model's `count` simulations that lie nearest in these `traits`."""
+        gaps = (self._examples - self.standardised(inputs))[..., traits]
+        nearest = np.argsort((gaps**2).sum(axis=2), axis=1)[:, :count, None]
+        return np.take_along_axis(self._examples, nearest, axis=1) * self.scale + self.centre
 
     @cached_property
     def _examples(self) -> Floats:

@@ -13,13 +13,24 @@ from ..wording import count, listed
 from .classifier import Classifier, shipped
 from .models import MODELS
 from .skeleton import Skeleton, skeleton_of
-from .traits import TRAITS, as_inputs, traits
+from .traits import TRAITS, as_inputs, from_inputs, traits
 
 FEWEST_PAGES = 60
 RELIABLE_PAGES = 500
 NONE_FITS = "None of these fits"
 
 _LEAST_VARIETY = 0.01
+_EDGE = 0.8
+_ALIKE = 40
+_FAMILIAR = (
+    "mean degree",
+    "largest hub",
+    "clustering",
+    "assortativity",
+    "excess squares",
+    "detour",
+    "second eigenvalue",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,12 +111,25 @@ def judge(values: Floats, classifier: Classifier) -> Origin:
         )
         return Origin(None, NONE_FITS, reason, *evidence)
     reason = MODELS[model].about
+    if strangeness > _EDGE:
+        reason += " The fit is loose: the web lies at the edge of this model’s simulations."
     if (pages := int(named["linked pages"])) < RELIABLE_PAGES:
         reason += f" With only {count(pages, 'linked page')}, take the verdict as a hint."
     return Origin(model, MODELS[model].title, reason, *evidence)
 
 
-def comparison(values: Floats, classifier: Classifier) -> pl.DataFrame:
-    """A web's traits beside the medians of each model's simulations, one row for each trait."""
-    medians = dict(zip(MODELS, classifier.typical[:, 1], strict=True))
-    return pl.DataFrame({"trait": list(TRAITS), "this web": values, **medians})
+def typical(values: Floats) -> Floats:
+    """The 5th, 50th and 95th percentile of each model's traits, among the simulations that are most
+    like this web in size and mean degree: an array of 3 × models × traits.
+    """
+    matched = [list(TRAITS).index(name) for name in ("linked pages", "mean degree")]
+    alike = from_inputs(shipped().alike(as_inputs(values), matched, _ALIKE))
+    # The simulations are stored to three digits.
+    return np.percentile(alike, [5, 50, 95], axis=1).round(3)
+
+
+def comparison(values: Floats) -> pl.DataFrame:
+    """A web's traits beside each model's `typical` median, the most familiar traits first."""
+    medians = dict(zip(MODELS, typical(values)[1], strict=True))
+    table = pl.DataFrame({"trait": list(TRAITS), "this web": values.round(3), **medians})
+    return table[[list(TRAITS).index(name) for name in dict.fromkeys([*_FAMILIAR, *TRAITS])]]

@@ -48,8 +48,7 @@ def train(values: Floats) -> Classifier:
     from sklearn.neural_network import MLPClassifier
 
     held_out = np.arange(values.shape[1]) % _HELD_OUT == 0
-    seen = values[:, ~held_out]
-    inputs = as_inputs(seen)
+    inputs = as_inputs(values[:, ~held_out])
     centre, scale = inputs.mean(axis=(0, 1)), inputs.std(axis=(0, 1))
     ceiling = np.where(np.isin(list(TRAITS), _UNBOUNDED), np.quantile(inputs, 0.99, (0, 1)), np.inf)
     examples = (np.minimum(inputs, ceiling) - centre) / scale
@@ -66,7 +65,6 @@ def train(values: Floats) -> Classifier:
         *layers,
         examples=examples.astype(np.float16),
         limits=_MARGIN * np.quantile(nearest, _INSIDE, axis=1),
-        typical=np.percentile(seen, [5, 50, 95], axis=1).swapaxes(0, 1),
         confusion=np.zeros((len(MODELS), len(MODELS) + 1), np.int64),
     )
     confusion, verdicts = classifier.confusion.copy(), [*MODELS, None]

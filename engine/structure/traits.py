@@ -94,6 +94,15 @@ def as_inputs(values: Floats) -> Floats:
     return inputs
 
 
+def from_inputs(inputs: Floats) -> Floats:
+    """The inverse of `as_inputs`."""
+    values = np.array(inputs, float)
+    for k, trait in enumerate(TRAITS.values()):
+        if trait.log is not None:
+            values[..., k] = np.exp(values[..., k]) - trait.log
+    return values
+
+
 def _structural_order(skeleton: Skeleton, progress: Progress) -> tuple[Ints, float]:
     """The pages sorted by a hash of their surroundings (Weisfeiler and Leman's colours), and the
     share whose hash is their own.

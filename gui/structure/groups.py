@@ -55,7 +55,7 @@ class GroupsView(StructureView):
         self.summary = label(wrap=True, tip=_SUMMARY_TIP)
         self.table = CompactTable(document, "Groups")
         self.members = CompactTable(document, "Memberships")
-        captions = label("Groups", "muted", tip=tip), label("Colour by", "muted", tip=_METHOD_TIP)
+        captions = label("Groups", "muted", tip=tip), label("Method", "muted", tip=_METHOD_TIP)
         controls = row(captions[0], self.count, captions[1], self.method, None)
         heading = label("Memberships", "heading", tip="Each page’s share in each fuzzy group.")
         self.set_body(column(self.summary, self.table, heading, (self.members, 1)), controls)
@@ -108,9 +108,9 @@ class GroupsView(StructureView):
         table = {
             "Group": np.arange(found.count) + 1,
             "Centre": document.web.labels[found.centres],
+            "Origin": [origin.verdict for origin in origins],
             "Pages by centre": found.by_centre.sizes,
             "Fuzzy pages": found.fuzzy.sizes,
-            "Origin": [origin.verdict for origin in origins],
         }
         self.table.show_frame(pl.DataFrame(table), tips=_TIPS)
         self.table.setFixedHeight(min(found.count, 8) * LINE + 32)

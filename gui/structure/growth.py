@@ -112,7 +112,8 @@ class GrowthView(Panel):
             style = {"colour": k, "dash": k % 4 + 1 if name != self.model.value else 0}
             style = style if name else {"colour": "text", "dash": 0}
             lines.append(Line(found.shares, found.scores, label=title, width=width, **style))
-        across = Axis("place in the ranking, as a share of all pages", log=True, percent=True)
+        ticks = {10.0**-k: f"{100 * 10.0**-k:.{max(k - 2, 0)}f}%" for k in range(7)}
+        across = Axis("place in the ranking, as a share of all pages", log=True, ticks=ticks)
         self.plot.draw(lines, across, Axis("score ÷ mean score", log=True))
         smaller = f" The models are drawn at {PROFILE_PAGES:,} pages."
         self.caption.setText(

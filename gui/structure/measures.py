@@ -30,7 +30,9 @@ class MeasuresView(StructureView):
         super().__init__(document)
         self._tools = tools
         self._scatter: tuple[Scatter, list[str], str] | None = None
-        self.measure = Choice("Measure", MEASURES, self._choose, "What to order the pages by.")
+        self.measure = Choice(
+            "Measure", list(MEASURES), self._choose, "What to order the pages by."
+        )
         self.measure.setMaxVisibleItems(len(MEASURES))
         self.about = label(MEASURES["degree"], "muted", wrap=True)
         self.table = CompactTable(document, "Top 20")

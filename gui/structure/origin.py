@@ -1,19 +1,21 @@
 """The origin verdict, its probabilities, and the evidence behind it."""
 
 import numpy as np
+import polars as pl
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QHelpEvent
 from PySide6.QtWidgets import QGridLayout, QProgressBar, QToolTip
 
+from ...engine.arrays import Floats
 from ...engine.progress import Progress
 from ...engine.structure import MODELS, Origin, origin
 from ...engine.structure.classifier import Classifier, shipped
-from ...engine.structure.origin import RELIABLE_PAGES, chance_text, comparison
+from ...engine.structure.origin import RELIABLE_PAGES, chance_text, comparison, typical
 from ...engine.structure.traits import TRAITS
 from ..document import Document
 from ..state import Emphasis
 from ..theme import number_font
-from ..widgets.basics import Choice, box, column, described, label, row, tooltip
+from ..widgets.basics import Choice, box, button, column, described, label, row, tooltip
 from ..widgets.marks import Cells, Mark, Note
 from ..widgets.plot import Axis, Plot
 from .groups import GroupsView
@@ -29,13 +31,20 @@ _CONFUSION_TIP = (
     "trained on. A row is the true model, a column the verdict."
 )
 _TRAITS_TIP = (
-    "What the verdict rests on. Under each model stands the median of its simulations, which "
-    "span all sizes and settings. Point at a trait to see what it means."
+    "What the verdict rests on. Under each model stands the median of its simulations of "
+    "about this web’s size and mean degree. Point at a trait to see what it means."
 )
 
 
 class _TraitTable(CompactTable):
     """A cell's tooltip explains its trait, and gives the range of a model's simulations."""
+
+    _ranges = np.empty(0)
+
+    def show_traits(self, values: Floats) -> None:
+        self._ranges = typical(values)
+        tips = {name: model.about for name, model in MODELS.items()}
+        self.show_frame(comparison(values).cast({pl.Float64: pl.Decimal(12, 3)}), tips=tips)
 
     def viewportEvent(self, event: QEvent, /) -> bool:
         if not isinstance(event, QHelpEvent) or not (at := self.indexAt(event.pos())).isValid():
@@ -43,10 +52,8 @@ class _TraitTable(CompactTable):
         trait, model = self.frame[at.row(), 0], self.frame.columns[at.column()]
         text = TRAITS[trait].about
         if model in MODELS:
-            low, _, high = shipped().typical[
-                list(MODELS).index(model), :, list(TRAITS).index(trait)
-            ]
-            text += f"\nNine in ten simulations lie between {low:,.4g} and {high:,.4g}."
+            low, _, high = self._ranges[:, list(MODELS).index(model), list(TRAITS).index(trait)]
+            text += f"\nNine in ten of these simulations lie between {low:,g} and {high:,g}."
         QToolTip.showText(event.globalPos(), tooltip(text), self)
         return True
 
@@ -74,11 +81,19 @@ class OriginView(StructureView):
         self.traits = _TraitTable(document, "Traits beside each model’s")
         self._own = (
             box(column(self.chances_title, chances, None)),
-            box(column(label("Traits", "heading", tip=_TRAITS_TIP), (self.traits, 1), spacing=2)),
+            box(
+                column(
+                    label("This web beside each model’s simulations", "heading", tip=_TRAITS_TIP),
+                    (self.traits, 1),
+                    spacing=2,
+                )
+            ),
         )
+        tip = "Grow a web from one of the models, and come back to see whether it is recognised."
+        self.grow = button("Grow a larger web to try it on", tip=tip)
         tested = column(self.accuracy, self.confusion, spacing=0)
         middle = row((self._own[0], 1), (tested, 1), spacing=24)
-        body = column(self.reason, middle, (self._own[1], 1000), None)
+        body = column(self.reason, row(self.grow, None), middle, (self._own[1], 1000), None)
         self.set_body(body, row((self.verdict, 1), label("Origin of", "muted"), self.subject))
         self._list_groups()
         groups.changed.connect(self._list_groups)
@@ -121,11 +136,11 @@ class OriginView(StructureView):
         for name, chance in found.probabilities.items():
             self.bars[name].setValue(round(1000 * chance))
             self.chances[name].setText(chance_text(chance))
+        self.grow.setVisible(found.traits is None and self.subject.value == _WHOLE)
         for part in self._own:
             part.setVisible(found.traits is not None)
         if found.traits is not None:
-            tips = {name: model.about for name, model in MODELS.items()}
-            self.traits.show_frame(comparison(found.traits, classifier), tips=tips)
+            self.traits.show_traits(found.traits)
         self._draw_confusion(classifier)
 
     def _draw_confusion(self, classifier: Classifier) -> None:

@@ -49,9 +49,9 @@ class SignatureView(StructureView):
             column(
                 label("Figures", "heading"),
                 figures,
-                None,
                 label("Bow-tie", "heading", tip=_BOW_TIE_TIP),
                 (self.bow_tie, 20),
+                None,
                 spacing=10,
             )
         )
@@ -86,10 +86,11 @@ class SignatureView(StructureView):
             self.components.say("All pages hang together in one component.")
             return
         names = [f"{count(n, 'component')} of {count(size, 'page')}" for size, n in sizes.items()]
+        most = max(sizes.values())
         self.components.draw(
             [Points(list(sizes), list(sizes.values()), names=names)],
             _counting_axis("pages in the component", max(sizes)),
-            _counting_axis("how many", max(sizes.values())),
+            Axis("how many", log=True, limits=(0.4, 3 * most), ticks={1: "1", most: f"{most:,}"}),
         )
 
     def _draw_degrees(self) -> None:

@@ -82,6 +82,8 @@ class SimilarView(StructureView):
         def work(job: Progress) -> tuple[pl.DataFrame, Ints, pl.Series]:
             found = most_similar(web, page, progress=job)
             values = pl.Series(free_name(web, "similarity"), similarity_to(web, page))
+            # The page's 1 with itself would leave all others at the pale end of the colours.
+            values = values.scatter(page, None)
             return _lines({"Page": web.labels[found.second]}, found), found.second, values
 
         def show(found: tuple[pl.DataFrame, Ints, pl.Series]) -> None:

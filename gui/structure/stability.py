@@ -82,7 +82,11 @@ class StabilityView(StructureView):
                 continue
             names = [f"{count(step.pages, 'page')}: {step.text(name)}" for step in found.figures]
             dots = Points(pages[known], values[known], names=np.array(names)[known].tolist())
-            plot.draw([Line(pages, values), dots], across, Axis())
+            low, high = values[known].min(initial=0), values[known].max(initial=0)
+            margin = 0.08 * (high - low) or 1
+            plot.draw(
+                [Line(pages, values), dots], across, Axis(limits=(low - margin, high + margin))
+            )
         self._draw_verdicts(found, across)
 
     def _draw_verdicts(self, found: Stability, across: Axis) -> None:

@@ -87,5 +87,6 @@ def whole_number(
 class CompactTable(DataTable):
     def __init__(self, document: Document, name: str) -> None:
         super().__init__(document, name)
+        self.setStyleSheet("QTableView::item { padding: 0 4px; }")
         self.verticalHeader().setMinimumSectionSize(LINE)
         self.verticalHeader().setDefaultSectionSize(LINE)

@@ -50,6 +50,7 @@ class StructureWorkspace(Panel):
             self.tabs.setTabToolTip(self.tabs.addTab(name), tooltip(tip))
             self._views.addWidget(view)
         self.tabs.currentChanged.connect(self._show_view)
+        self.origin.grow.clicked.connect(lambda: self.open_view("Growth models"))
         left = card(column(self.tools, margin=7), (self.graph, 1), margin=3, spacing=0)
         right = card(row(self.tabs, None), (self._views, 1), spacing=10)
         self.setLayout(column(split((left, 39), (right, 61))))
