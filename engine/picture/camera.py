@@ -1,15 +1,12 @@
 """From layout coordinates to the screen, and how large discs are drawn there."""
 
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 import numpy as np
 
 from ..arrays import Floats
 from .layout import DENSE_PAGES
 from .plane import Points
-
-P = TypeVar("P", complex, Points)
 
 CLOSEST_FIT = 40.0
 """A tiny web is shown no larger than this, in pixels to the radius of an average page."""
@@ -18,15 +15,15 @@ _ZOOM_RANGE = (0.005, 200.0)
 
 @dataclass(frozen=True)
 class Camera:
-    """screen = origin + zoom × layout."""
+    """screen = origin + zoom × layout, for one point or an array of them."""
 
     origin: complex
     zoom: float
 
-    def to_screen(self, points: P) -> P:
+    def to_screen(self, points: Points) -> Points:
         return self.origin + self.zoom * points
 
-    def to_layout(self, points: P) -> P:
+    def to_layout(self, points: Points) -> Points:
         return (points - self.origin) / self.zoom
 
     def panned(self, pixels: complex) -> "Camera":

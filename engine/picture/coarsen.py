@@ -103,7 +103,7 @@ def coarser(level: Level, tick: Tick) -> tuple[Level, Ints]:
     neighbours, weights = np.empty_like(level.neighbours), np.empty_like(level.weights)
     for low, high in runs(entries, tick):
         _contract(*graph, group, members, firsts, starts, neighbours, weights, ties, low, high)
-    areas, volumes = np.bincount(group, level.areas), np.bincount(group, level.volumes)
+    areas, volumes = (np.bincount(group, x).astype(float) for x in (level.areas, level.volumes))
     return Level(starts, neighbours[: starts[-1]], weights[: starts[-1]], areas, volumes), group
 
 

@@ -1,5 +1,7 @@
 """The repulsion between all pairs of nodes, computed on a grid (the particle-mesh method)."""
 
+from typing import Any
+
 import numpy as np
 
 from ..arrays import Floats
@@ -13,15 +15,15 @@ class Field:
     def __init__(self, cells: int) -> None:
         from scipy import fft
 
-        self._fft = fft
-        rows = fft.next_fast_len(int(np.sqrt(cells / 1.5)), real=True)
-        self._shape = (rows, fft.next_fast_len(int(1.5 * rows), real=True))
+        self._fft: Any = fft
+        rows = self._fft.next_fast_len(int(np.sqrt(cells / 1.5)), real=True)
+        self._shape = (rows, self._fft.next_fast_len(int(1.5 * rows), real=True))
         # Twice the grid, so that the convolution does not wrap round.
         self._padded = (2 * self._shape[0], 2 * self._shape[1])
         y, x = (np.fft.fftfreq(side, 1 / side).astype(np.float32) for side in self._padded)
         # A change of cell size only adds a constant to this potential, so one spectrum serves.
         potential = np.log(x**2 + y[:, None] ** 2 + np.float32(0.15)) / np.float32(-2 * np.pi)
-        self._spectrum = np.asarray(fft.rfft2(potential)).real.copy()
+        self._spectrum = self._fft.rfft2(potential).real.copy()
 
     def at(self, points: Points, areas: Floats) -> Points:
         """The push on each node."""
@@ -32,8 +34,8 @@ class Field:
         places = (points - corner) * (1 / cell) + (1.5 + 1.5j)
         density = np.zeros(self._shape, np.float32)
         _deposit(places, areas, density)
-        spectrum = np.asarray(self._fft.rfft2(density, self._padded)) * self._spectrum
-        potential = np.asarray(self._fft.irfft2(spectrum, self._padded, overwrite_x=True))
+        spectrum = self._fft.rfft2(density, self._padded) * self._spectrum
+        potential = self._fft.irfft2(spectrum, self._padded, overwrite_x=True)
         return _downhill(places, potential) * (1 / cell)
 
 

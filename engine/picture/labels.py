@@ -18,6 +18,7 @@ _WAYS = _SIDES / np.abs(_SIDES)
 _LEADS = np.repeat([0, 22, 48], 8)
 _PREFERENCE = 0.4 * (np.arange(24) % 8) + 0.3 * _LEADS
 _MOST_LEADERS = 8
+_ALWAYS_NAMED = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +93,13 @@ def _inside(
     largest = min(17 * scale + 0.1 * max(radius - 30, 0), 1.15 * radius)
     small = int(min(12 * scale, 0.56 * radius, 1.62 * radius / max(text_width(number), 0.1)))
     if number and small >= 9:
-        size = int(min(largest, 0.72 * radius, 1.6 * radius / max(text_width(name), 0.1)))
+        size = int(
+            min(
+                largest,
+                0.72 * radius,
+                (1.55 + min(radius / 160, 0.2)) * radius / max(text_width(name), 0.1),
+            )
+        )
         if size >= 11:
             above = Text(name, centre - 0.56j * small, size, ink, bold=True)
             return [above, Text(number, centre + 0.56j * size + 1j, small, ink)], ""
@@ -129,7 +136,7 @@ def _beside(
     solid = discs.radii > np.minimum(0.7 * discs.radii[which, None, None], 7)
     blocked = (covers & solid).any(axis=2)
     cost = _PREFERENCE + 3.0 * np.count_nonzero(covers, axis=2) + 100 * blocked
-    cost[blocked & ~discs.urgent[which, None]] = np.inf
+    cost[blocked & ~(discs.urgent[which] | (which < _ALWAYS_NAMED))[:, None]] = np.inf
     cost[_MOST_LEADERS:, _LEADS > 0] = np.inf
     if 0 < len(avoided) * len(which) < 30_000:
         cost += np.minimum(near(avoided, 2).sum(axis=2), 6)

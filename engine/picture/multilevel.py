@@ -24,9 +24,11 @@ _GRAVITY = 0.1
 """The share of the picture that pages would fill if they had no links."""
 _PAGE_AREA = 11.5
 """The room that an average page gets in a cluster. Its disc has an area of π."""
+_FIRMNESS = 0.95
+"""A node's stiffness grows as this power of its number of links."""
 _COARSEST = 60
 _SHOW_EVERY = 0.4
-_NEAR = 55.0
+_NEAR = 110.0
 """Neighbours within this distance count alike."""
 
 
@@ -64,7 +66,7 @@ def lay_out_large(
         velocity = np.zeros_like(points)
         # Much linked nodes yield less to the push, so cores form and leaves go outside.
         mass = level.areas if levels else _PAGE_AREA
-        stiffness = np.maximum(level.volumes / mass / volume_to_an_area, 0.1) ** 0.8
+        stiffness = np.maximum(level.volumes / mass / volume_to_an_area, 0.1) ** _FIRMNESS
         steps = _steps(level)
         for step in range(steps):
             _advance(level, field, points, velocity, stiffness, 1 - step / steps, tick)

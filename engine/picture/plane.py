@@ -6,12 +6,11 @@ The unit of a layout is the radius of a page with the average score.
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..arrays import Floats, Ints
 
-Points = NDArray[Any]
-"""An array of complex numbers."""
+Points = Any
+"""An array of complex numbers, whose arithmetic numpy's type stubs do not follow."""
 
 ASPECT = 2.15
 """Width over height of the space that a layout should fill."""

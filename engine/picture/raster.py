@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -90,7 +91,7 @@ def draw_discs(
 
 
 @fast_kernel
-def _blend(under: int, over: int, opacity: float) -> int:
+def _blend(under: Any, over: Any, opacity: float) -> int:
     """Red and blue are mixed by one multiplication, green by another."""
     share = np.int64(256 * opacity)
     a, b = np.int64(under), np.int64(over)

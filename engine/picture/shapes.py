@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from .plane import Points
 
 
@@ -25,7 +25,7 @@ class Curves:
     """Cubic Béziers, (m, 4) control points. Those that are not `bent` are straight lines."""
 
     controls: Points
-    bent: Sequence[bool] | Points
+    bent: Sequence[bool] | Bools
     widths: Floats | float
     colour: str
     opacity: float = 1.0

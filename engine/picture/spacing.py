@@ -15,7 +15,8 @@ def parted(points: Points, radii: Floats, sweeps: int, tick: Tick) -> Points:
     """The points after `sweeps` rounds in which overlapping discs push each other off."""
     # Pages with the same neighbours may have come to the very same place.
     points = points + 0.02 * sunflower(np.arange(len(points)) % 997)
-    reach = radii + _GAP / 2
+    # Hubs gather in a core, and need air between them for their labels.
+    reach = radii + _GAP / 2 + np.clip(0.4 * (radii - 1), 0, 2)
     rows = np.arange(len(points))
     for _ in range(sweeps):
         tick()

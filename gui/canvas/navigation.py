@@ -123,11 +123,15 @@ class Navigation(Tool):
         menu = QMenu(view)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction("Show the whole web", view.fit)
-        menu.addAction("Lay out again", view.document.lay_out)
+        menu.addAction("Lay out again", self._lay_out_again)
         menu.addSeparator()
         add_picture_actions(menu, view, view.document.web.name)
         menu.popup(pointer.desktop)
         return True
+
+    def _lay_out_again(self) -> None:
+        self._view.fit()
+        self._view.document.lay_out()
 
     def key(self, event: QKeyEvent) -> bool:
         view, key = self._view, Key(event.key())

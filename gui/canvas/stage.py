@@ -59,7 +59,6 @@ class Stage(QObject):
         self._steered = False
         """The user has chosen the view, so it is not fitted again unasked."""
         self._holding = False
-        self._positions = document.positions
         self._edited = False
         self._glide = QVariantAnimation(self, duration=260, startValue=0.0, endValue=1.0)
         self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
@@ -80,10 +79,11 @@ class Stage(QObject):
 
     @property
     def scene(self) -> Scene | None:
-        if self._stale and self._style and is_small(self._document.web):
+        while self._stale and self._style and is_small(self._document.web):
             subject = subject_of(self._document)
             self._stale = False
-            self._adopt(subject and self._composer.compose(subject, self._style, self._camera))
+            scene = subject and self._composer.compose(subject, self._style, self._camera)
+            self._adopt(scene, fitted=self._camera is None)
         return self._scene
 
     @property
@@ -96,7 +96,7 @@ class Stage(QObject):
         old, self._style = self._style, style
         if style is None:
             self._document.jobs.cancel(self._kind)
-            self._stale = True
+            self._stale, self._composer = True, Composer()
         elif style != old:
             if not self._steered:
                 self._camera = None
@@ -108,6 +108,7 @@ class Stage(QObject):
     def refresh(self) -> None:
         self._stale = True
         if self._style is None:
+            self._scene = None
             return
         subject = subject_of(self._document)
         if subject is None or is_small(subject.web):
@@ -124,12 +125,15 @@ class Stage(QObject):
             self._kind, lambda _: composer.compose(subject, style, camera), deliver, paced=True
         )
 
-    def _adopt(self, scene: Scene | None, fitted: bool = True) -> None:
-        self._scene = scene
-        if scene is None or not fitted or self._camera is not None:
+    def _adopt(self, scene: Scene | None, fitted: bool) -> None:
+        old, self._scene = self._scene, scene
+        if scene is None or self._steered:
             return
-        if scene.style == self._style and scene.subject.positions is self._document.positions:
-            self._camera, self._whole_zoom = scene.camera, scene.camera.zoom
+        if fitted:
+            if scene.style == self._style and scene.subject.positions is self._document.positions:
+                self._camera, self._whole_zoom = scene.camera, scene.camera.zoom
+        elif old and scene.legend.top < old.legend.top:  # A line more would cover pages.
+            self.fit()
 
     # The camera
 
@@ -175,20 +179,19 @@ class Stage(QObject):
         self.refresh()
 
     def _opened(self) -> None:
+        self._document.jobs.cancel(self._kind)
         self._scene, self._composer = None, Composer()
         self.fit()
         self.changed.emit()
 
     def _positions_changed(self) -> None:
         """A new layout is shown whole. After an edit or a move, the view stays if it can."""
-        old, new = self._positions, self._document.positions
-        self._positions = new
+        new = self._document.positions
         edited, self._edited = self._edited, False
         if new is None:
             self._scene = None
         if not (self._steered or self._holding):
-            scene, camera = self._scene, self._camera
-            stays = scene and camera and old is not None and new is not None
-            if not (stays and scene and scene.still_shows(new, edited)):
+            scene = self._scene
+            if scene is None or new is None or not scene.still_shows(new, edited):
                 self._camera = None
         self.refresh()

@@ -50,7 +50,7 @@ class _Layer(pg.GraphicsObject):
     def boundingRect(self) -> QRectF:
         return QRectF(0, 0, 1e5, 1e5)
 
-    def paint(self, painter: QPainter, *_: Any) -> None:
+    def paint(self, painter: QPainter, option: Any, /, widget: Any = None) -> None:
         self._paint(painter)
 
 
@@ -59,7 +59,8 @@ class GraphView(pg.GraphicsView):
 
     def __init__(self, document: Document, parent: QWidget | None = None) -> None:
         self._stage: Stage | None = None  # pyqtgraph's constructor already sends a resize event
-        super().__init__(parent, background=None)
+        super().__init__(parent)
+        self.setBackground(None)
         self.setObjectName("graph-view")
         self.setAccessibleName("Graph of the web")
         self.setAccessibleDescription(HELP)
