@@ -137,7 +137,8 @@ class Builder:
         self.two_way.append(two_way)
         self.lines.append(line)
 
-    def web(self) -> Network:
+    def web(self, ordered: bool = False) -> Network:
+        """With `ordered`, pages stand in natural order and not as they came."""
         if len(self.columns) > MOST_COLUMNS:
             raise self.file.refusal(f"pages may have at most {MOST_COLUMNS:,} attributes.")
         n = len(self.rows)
@@ -151,7 +152,11 @@ class Builder:
         cells = pl.Series(self.weights, dtype=pl.String)
         weights = link_weights(self.file, cells, np.array(self.lines))
         ends = np.array(self.ends, np.int32)
-        web = Network(page_table(columns), ends[0::2], ends[1::2], weights)
+        pages = page_table(columns)
+        if ordered:
+            order = natural_order(pages["id"])
+            pages, ends = pages[order], np.argsort(order)[ends]
+        web = Network(pages, ends[0::2], ends[1::2], weights)
         if not any(self.two_way):
             return web
         self.file.facts.append("each undirected edge as two links")

@@ -114,7 +114,7 @@ def unguarded(cells: pl.Series) -> pl.Series:
     """Without the apostrophe that keeps a spreadsheet from taking a cell for a formula."""
     if not cells.str.starts_with("'").any():
         return cells
-    return cells.str.replace(r"^'('*[-=+@])", "$1")
+    return cells.str.replace(r"^'('*\s*[-=+@])", "$1")
 
 
 def quoted(cell: str | None) -> str:

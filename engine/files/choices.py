@@ -35,6 +35,7 @@ FORMATS = {
     "aminer": Format("AMiner citations", (".txt",), "papers.read_aminer"),
     "smart": Format("SMART collection", (".all",), "papers.read_smart"),
     "mbox": Format("Mailbox", (".mbox", ".eml"), "mail.read_mailbox"),
+    "digits": Format("LED digits", (".txt",), "pages.read_digits"),
     "folder": Format("Folder", (), "folder.read_folder"),
 }
 

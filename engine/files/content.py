@@ -135,6 +135,10 @@ class Content:
         return len(self.start) == START and not self.is_workbook
 
     @property
+    def is_folder(self) -> bool:
+        return self._held is None and self.path.is_dir()
+
+    @property
     def is_workbook(self) -> bool:
         return self.start.startswith(_WORKBOOKS)
 

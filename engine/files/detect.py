@@ -1,8 +1,105 @@
 """Which format a file is in. Content decides; the suffix only settles what content leaves open."""
 
+import re
+
+from .cells import shape
+from .keywords import COLON_LINE, has_colon_lines, split_lists
+from .kinds import table_kind
 from .reading import Reading
+from .table import content_lines
+
+_BY_SUFFIX = {
+    ".graphml": "graphml",
+    ".gexf": "gexf",
+    ".gml": "gml",
+    ".dot": "dot",
+    ".gv": "dot",
+    ".json": "json",
+    ".adjlist": "lists",
+    ".tgf": "combined",
+    ".eml": "mbox",
+}
+_SIGNS = {
+    "mtx": r"(?i)\s*%%MatrixMarket",
+    "graphml": r"(?s)\s*<.{0,20000}?(?<=<)(\w+:)?graphml\b",
+    "gexf": r"(?s)\s*<.{0,20000}?(?<=<)(\w+:)?gexf\b",
+    "mbox": r"From \S+.*\n[\w-]+: ",
+    "smart": r"\s*\.I +\d+\s*\n\.[A-Z]",
+    "aminer": r"(?s)(?=.{0,20000}?\n#index)\s*(\d+\s*\n)?#(\*|index)",
+}
+# These are looked for past any comments.
+_OPENINGS = {
+    "pajek": r"(?i)\*(vertices|network)\b",
+    "dot": r'(?is)(/\*.*?\*/\s*)?(strict\s+)?(di)?graph\s*("[^"]*"|\w+)?\s*\{',
+    "gml": r"(?i)((creator|version)\s.*\s+){0,3}graph\s*\[",
+    "combined": r"n\s+\d+(\s.*)?\n(n\s+\d+(\s.*)?\n){2}|(c\b.*\n)*p\s+\w+\s+\d+\s+\d+\n",
+    "matrix": r"([^\n\[]*\n){0,3}(\w+\s*=[^\n\[]{0,40}|[\w.]+\()?\[[\s\[]*[-+.\d]",
+    "json": r'\{\s*["}]|\[\s*[\[{]',
+}
+ARROW = r"-+>|→|⟶|➔|=>|<-+>|↔|<-+|←"
 
 
 def detect(file: Reading) -> str:
     """A key of `FORMATS`."""
-    return "links"
+    content = file.content
+    if content.is_folder:
+        return "folder"
+    if content.is_matlab:
+        return "mat"
+    if content.is_workbook:
+        return table_kind(file)
+    head = content.head
+    if not head.strip():
+        raise file.refusal("it is empty.")
+    for name, sign in _SIGNS.items():
+        if re.match(sign, head):
+            return name
+    lines = [line for _, line in content_lines(head, 200)]
+    if not lines:
+        raise file.refusal("it holds nothing but comments.")
+    opening = "\n".join(line[:500] for line in lines) + "\n"
+    for name, sign in _OPENINGS.items():
+        if re.match(sign, opening):
+            return "json" if name == "matrix" and content.suffix == ".json" else name
+    if content.suffix in _BY_SUFFIX:
+        return _BY_SUFFIX[content.suffix]
+    if re.match(r"(?i)<(!doctype html|html)", opening):
+        raise file.refusal("this is one HTML page. Open the folder that holds the pages.")
+    if opening.startswith("<?xml"):
+        raise file.refusal("this XML is neither GraphML nor GEXF.")
+    if has_arrows(lines):
+        return "lists"
+    if has_colon_lines(head):
+        return _colon_kind(file, lines)
+    if _is_digit_exercise(head):
+        return "digits"
+    return table_kind(file)
+
+
+def has_arrows(lines: list[str]) -> bool:
+    bare = [re.sub(r'"[^"]*"', "q", line[:500]) for line in lines]
+    plain = sum(bool(re.search(r"[,;\t]", line)) for line in bare if not re.search(ARROW, line))
+    return sum(bool(re.search(ARROW, line)) for line in bare) > 2 * plain
+
+
+def _colon_kind(file: Reading, lines: list[str]) -> str:
+    """`A: B C` gives links where what follows the colons are pages too, else keywords."""
+    if file.content.is_long:
+        lines = [line for _, line in content_lines(file.content.head)]
+    matches = [match for line in lines if (match := COLON_LINE.fullmatch(line))]
+    heads = {(match[1] or match[3]).strip().strip('"') for match in matches}
+    items = split_lists([match[2] or match[4] or "" for match in matches]).to_list()
+    tails = {item for row in items for item in row}
+    shapes = {shape(head) for head in heads}
+    alike = "words" not in shapes and {shape(tail) for tail in tails} <= shapes
+    return (
+        "lists" if alike or len(heads & tails) > 0.2 * min(len(heads), len(tails)) else "keywords"
+    )
+
+
+def _is_digit_exercise(head: str) -> bool:
+    if len(head) > 20_000 or not re.match(r"\s*\d+\s*\n\s*\d\s", head):
+        return False
+    from ..learn.digits import is_digits
+
+    return is_digits(head)

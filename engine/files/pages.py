@@ -144,3 +144,10 @@ def read_texts(file: Reading) -> Network:
     is_long = (texts.str.len_bytes() > _LONGEST_TITLE).sum() > len(texts) / 4
     pages = pl.DataFrame({"id": ids, "text" if is_long else "title": texts})
     return Network(distinct_pages(file, pages, numbers))
+
+
+def read_digits(file: Reading) -> Network:
+    """The LED exercise's file: a count, then each digit and its bitmap."""
+    from ..learn.digits import digits_web
+
+    return digits_web(file.text, file.content.path)
