@@ -21,6 +21,11 @@ def setting(rules: Rules, parameter: float) -> tuple[float | None, Rules]:
     return None, replace(rules, smoothing=parameter)
 
 
+def labelled(progress: Progress, label: str) -> Progress:
+    """The callback that reports a solver's progress under another label."""
+    return lambda share, _: progress(share, label)
+
+
 @dataclass(frozen=True, eq=False)
 class Chain:
     """At α = 1, `exact` is the limit from below. `leaders` are the rows of the best pages."""

@@ -187,7 +187,12 @@ class _Doctor:
         )
 
     def _names(self, rows: Ints, most: int = 4) -> str:
-        return listed([self.web.label(row) for row in rows[:most]], most, len(rows))
+        names = [self.web.label(row) for row in rows[:most]]
+        if sum(map(len, names)) > 60:
+            names = [name if len(name) <= 50 else name[:49] + "…" for name in names[:2]]
+        if any(" " in name for name in names):
+            names = [f"“{name}”" for name in names]
+        return listed(names, most, len(rows))
 
     def _finding(
         self,

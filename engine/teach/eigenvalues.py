@@ -51,7 +51,7 @@ def _of_block(block: Floats) -> Complexes:
     # The centre of a ring is accurate. The largest eigenvalue of a block never repeats.
     near = np.abs(values[:, None] - values) < _CLUSTER
     if len(values):
-        top = values.real.argmax()
+        top = np.real(values).argmax()
         near[top], near[:, top], near[top, top] = False, False, True
     values = near @ values / near.sum(axis=1)
     values.imag[np.abs(values.imag) < 1e-14] = 0

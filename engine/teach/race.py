@@ -1,16 +1,19 @@
 """The solvers side by side: each one's error bound after each of its iterations."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 
 from ..arrays import Floats
 from ..network import Network
 from ..progress import Progress, part, quiet
-from ..rank import SOLVERS, Rules, google_matrix, pagerank
+from ..rank import SOLVERS, GoogleMatrix, Rules, google_matrix
+from ..rank.ranking import solve
+from ..rank.solver import MAX_ITERATIONS, Effort
 from ..wording import count
-from .chain import setting
+from .chain import labelled, setting
 
 ITERATIVE = ("power", "gauss-seidel", "eigen", "auto")
 """The solvers that are quick enough to follow a moving slider."""
@@ -45,40 +48,45 @@ def race(
     progress: Progress = quiet,
 ) -> Iterator[Run]:
     """Run the solvers in turn, as `pagerank` does."""
-    alpha, rules = setting(rules, parameter)
+    google = google_matrix(web, *setting(rules, parameter), progress)
     for k, name in enumerate(solvers):
         if web.size > (most := _MOST_PAGES.get(name, web.size)):
-            why = f"It is left out above {most:,} pages. You can still choose it as the solver."
-            yield Run(name, np.zeros(0), np.zeros(0), "not run here", why)
+            why = f"only up to {most:,} pages"
+            yield Run(name, np.zeros(0), np.zeros(0), why, f"{SOLVERS[name].label} is run {why}.")
             continue
         stage = part(progress, k / len(solvers), (k + 1) / len(solvers))
-        errors: list[float] = []
-        ranking = pagerank(
-            web,
-            alpha,
-            solver=name,
-            rules=rules,
-            max_iterations=iteration_cap(web),
-            progress=lambda share, _, stage=stage: stage(share, "Comparing solvers"),
-            record=errors.append,
-        )
-        steps, outcome = ranking.iterations, count(ranking.iterations, SOLVERS[name].counts)
-        if name in ONE_OFF or steps == 0:
-            trace = np.zeros(1), np.array([ranking.error])
-            outcome = outcome if steps else "no iterations"
-        else:
-            trace = _trace(errors, steps, ranking.error)
-        if not ranking.converged:
-            oscillates = name == "power" and steps < iteration_cap(web)
-            outcome = "oscillates" if oscillates else "unfinished"
-        yield Run(name, *trace, outcome, " ".join([ranking.summary + ".", *ranking.notes]))
+        yield _run(google, name, iteration_cap(web), labelled(stage, "Comparing solvers"))
 
 
-def _trace(errors: list[float], steps: int, last: float) -> tuple[Floats, Floats]:
-    """A solver that works in parts has no error for the whole web until its last part is done."""
-    if len(errors) != steps:
-        return np.array([float(steps)]), np.array([last])
-    return np.arange(1.0, steps + 1), np.append(errors[:-1], last)
+@dataclass(frozen=True)
+class _Recording(Effort):
+    """Keeps the number of each iteration beside its error: not every solver reports them all."""
+
+    points: list[tuple[int, float]] = field(default_factory=list)
+
+    def report(self, google: GoogleMatrix, iteration: int, residual: float) -> None:
+        if self.record:
+            self.points.append((iteration, google.error(residual)))
+        super().report(google, iteration, residual)
+
+
+def _run(google: GoogleMatrix, name: str, cap: int, progress: Progress) -> Run:
+    most = MAX_ITERATIONS if name in ONE_OFF else cap
+    effort = _Recording(max_iterations=most, progress=progress, record=lambda _: None)
+    solution = solve(google, name, effort)
+    done = solution.iterations
+    outcome = count(done, SOLVERS[name].counts) if done else "no iterations"
+    if not solution.converged:
+        outcome = "oscillates" if name == "power" and done < cap else f"unfinished after {done:,}"
+    points = [point for point in effort.points if point[0] < done]
+    # A solver that takes the components in turn has no bound for the whole web until it ends.
+    in_turn = name == "auto" and google.links.large
+    if in_turn or name in ONE_OFF or any(a[0] >= b[0] for a, b in pairwise(points)):
+        points = []
+    steps, errors = np.transpose([*points, (0 if name in ONE_OFF else done, solution.error)])
+    measure = "sampling error" if solution.sampled else "error bound" if google.gap else "residual"
+    summary = f"{SOLVERS[name].label}: {outcome}, {measure} {solution.error:.1g}."
+    return Run(name, steps, errors, outcome, " ".join([summary, *solution.notes]))
 
 
 def promised(web: Network, rules: Rules, parameter: float, power: Run) -> Floats:
@@ -87,8 +95,7 @@ def promised(web: Network, rules: Rules, parameter: float, power: Run) -> Floats
     Under smoothing, the greatest chance of following a link stands in for α.
     """
     rate = 1 - google_matrix(web, *setting(rules, parameter)).gap
-    changes = power.errors
+    bounds = power.errors
     # Bounds are cut off at 2, so the line starts from the first that is not.
-    first = int(np.argmax(changes < 2))
-    with np.errstate(divide="ignore", over="ignore"):
-        return np.minimum(changes[first] * rate ** (power.steps - power.steps[first]), 2)
+    first = int(np.argmax(bounds < 2))
+    return np.append(bounds[:first], bounds[first] * rate ** np.arange(len(bounds) - first))

@@ -1,6 +1,6 @@
 """Surfers to watch: their last click, and how often they have visited each page."""
 
-import secrets
+import random
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -46,7 +46,7 @@ class Walk:
         cls, chain: Chain, count: int, pages: Ints | None = None, seed: int | None = 0
     ) -> "Walk":
         """`count` surfers on `pages`, or where a teleport puts them. No seed: a new walk."""
-        surfers = Surfers(chain.google, secrets.randbits(32) if seed is None else seed)
+        surfers = Surfers(chain.google, random.getrandbits(32) if seed is None else seed)
         pages = surfers.teleport(count) if pages is None else np.resize(pages, count)
         visits = np.zeros(chain.web.size, np.int64)
         moves = np.full(count, Move.LINK)

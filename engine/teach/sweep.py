@@ -13,7 +13,7 @@ from ..rank import DEFAULT_ALPHA, RankCurve, pagerank
 from ..rank.links import links_of
 from ..rank.order import TIE, group_starts, standings
 from ..rank.rules import SMOOTHING_RANGE
-from .chain import LEADERS, setting
+from .chain import LEADERS, labelled, setting
 
 _NEAR = np.array([1e-4, 5e-4, 1e-3, 2e-3, 3e-3])
 _ALPHAS = np.unique(np.concatenate([np.arange(201) / 200, _NEAR, 1 - _NEAR]))
@@ -29,13 +29,13 @@ class Swap:
     rising: int
     falling: int
     score: float
-    exact: bool = True
-    """False where it was only interpolated between two solves, on a large web."""
+    between: tuple[float, float] | None = None
+    """Set where it is only known to lie between two solves, as further ones would be too slow."""
 
 
 @dataclass(frozen=True, eq=False)
 class Curves:
-    """`values[i, j]` is the score or rank of page `rows[j]` at `xs[i]`. NaN is a gap."""
+    """`values[i, j]` is the score or rank of page `rows[j]` at `xs[i]`."""
 
     xs: Floats
     rows: Ints
@@ -86,7 +86,7 @@ class Sweep:
                 alpha,
                 rules=rules,
                 tolerance=1e-7 if self.large else 1e-10,
-                progress=lambda share, _, stage=stage: stage(share, "Finishing the curves"),
+                progress=labelled(stage, "Finishing the curves"),
             )
             if ranking.converged:
                 solved[x] = ranking.scores
@@ -100,18 +100,24 @@ class Sweep:
 
         They are taken in turns from several positions, so that none who leads is missed.
         """
-        web = self.curve.web
         anchors = [1e-3, 1e-6, 1.0] if self.smoothed else [DEFAULT_ALPHA, 0.99, 0.5, 0.1]
-        places = []
-        for x in [x for x in anchors if self.curve.covers(x)] or anchors[:1]:
-            scores = self.at(x)
-            if among is not None:
-                scores, chosen = np.full(web.size, -1.0), scores[among]
-                scores[among] = chosen
-            wanted = LEADERS if among is None else min(LEADERS, len(among))
-            places.append(standings(web, scores, wanted).order)
+        places = [
+            self._best(x, among) for x in [*filter(self.curve.covers, anchors)] or anchors[:1]
+        ]
         best = list(dict.fromkeys(np.transpose(places).ravel().tolist()))[:LEADERS]
+        # A trap can take everything at the very end, which explains why the others fall.
+        end = SMOOTHING_RANGE[0] if self.smoothed else 1.0
+        if end in self.solved and (winner := int(self._best(end, among)[0])) not in best:
+            best = [*best[: LEADERS // 2], winner, *best[LEADERS // 2 : LEADERS - 1]]
         return np.array(list(dict.fromkeys(best + ([] if also is None else also.tolist()))), int)
+
+    def _best(self, x: float, among: Ints | None) -> Ints:
+        web, scores = self.curve.web, self.at(x)
+        if among is None:
+            return standings(web, scores, LEADERS).order
+        only = np.full(web.size, -1.0)
+        only[among] = scores[among]
+        return standings(web, only, min(LEADERS, len(among))).order
 
     def scores(self, rows: Ints, progress: Progress = quiet) -> Curves:
         xs = self.xs
@@ -124,11 +130,13 @@ class Sweep:
 
     def ranks(self, rows: Ints, progress: Progress = quiet) -> Curves:
         """Ranks among all pages. They are taken on both sides of each swap, so steps are sharp."""
-        swaps = self.scores(rows, part(progress, 0, 0.3)).swaps
-        # At α = 0 the links have no say, and all pages tie.
-        xs = self.xs[self.xs > 0]
+        scores = self.scores(rows, part(progress, 0, 0.3))
+        swaps, xs = scores.swaps, self.xs
         if self.large:
-            xs = np.unique([*xs[::5], *xs[-1:], *self.solved])
+            xs = np.unique([*xs[::5], *xs[:6], *xs[-1:], *self.solved])
+        # Pages tie near α = 0, and so do those left with nothing at α = 1: neither is a rise.
+        emptied = ((scores.values[-1] < 1e-14) & (scores.values[-2] > 1e-14)).any()
+        xs = xs[(self.smoothed | (xs > 0.002)) & ((xs != 1) | (not emptied))]
         beside = [swap.at * (1 + side * 3e-4) for swap in swaps[:100] for side in (-1, 1)]
         xs = np.unique([*xs, *filter(self.curve.covers, beside)])
         values = np.empty((len(xs), len(rows)))
@@ -144,11 +152,12 @@ class Sweep:
 
     def _swaps(self, rows: Ints, values: Floats, progress: Progress) -> tuple[Swap, ...]:
         """Where the difference of two curves changes sign. Pages that merely tie do not swap."""
-        noise = max(TIE, self.curve.error)
+        noise = max(TIE, 10 * self.curve.error)
         swaps = []
         for a, b in zip(*np.triu_indices(len(rows), 1), strict=True):
             lead = values[:, a] - values[:, b]
-            clear = np.flatnonzero(np.abs(lead) > noise * (values[:, [a, b]].max(axis=1) + 1e-3))
+            scale = values[:, [a, b]].max(axis=1) + 1 / self.curve.web.size
+            clear = np.flatnonzero(np.abs(lead) > noise * scale)
             for k in np.flatnonzero(np.diff(np.sign(lead[clear]))):
                 progress(a / len(rows), "Finding swaps")
                 ends = clear[k : k + 2]
@@ -168,9 +177,9 @@ class Sweep:
         low, high = xs.tolist()
         before, after = (ends[:, 0] - ends[:, 1]).tolist()
         covered = self.curve.covers(low) and self.curve.covers(high)
-        if self.large and not covered:
+        if not covered and (self.large or high == 1):
             at = low + (high - low) * before / (before - after)
-            return Swap(at, rising, falling, float(np.interp(at, xs, ends[:, 0])), exact=False)
+            return Swap(at, rising, falling, float(np.interp(at, xs, ends[:, 0])), (low, high))
         pair = ends[0]
 
         def lead(x: float) -> float:

@@ -8,7 +8,8 @@ from ..document import Document
 from ..jobs import Job
 from ..widgets.basics import ElidedLabel, row, tooltip
 from ..widgets.marks import Line, Mark, Points
-from ..widgets.plot import Axis, Plot
+from ..widgets.plot import Axis
+from .plots import SideLegendPlot
 from .tab import LARGE, Tab
 
 _TIP = (
@@ -26,11 +27,11 @@ class ConvergenceTab(Tab):
     def __init__(self, document: Document, graph: GraphView) -> None:
         super().__init__(document, graph)
         self.runs: dict[str, Run] = {}
-        self.plot = Plot("Convergence")
+        self.plot = SideLegendPlot("Convergence")
         self.caption = ElidedLabel(role="caption")
         self.caption.setToolTip(tooltip(_TIP))
         self.set_parts(row(self.plot), self.caption)
-        self.follow(document.parameter_changed, document.ranked)
+        self.follow(document.parameter_changed)
 
     def forget(self) -> None:
         self.runs = {}
@@ -40,11 +41,11 @@ class ConvergenceTab(Tab):
         web, rules, x = document.web, document.rules, document.parameter
         measure = "Residual" if x == 1 and not rules.smoothing else "Error bound"
         self.caption.setText(f"{measure} after k iterations")
-        large, moving = web.size >= LARGE, document.solving.pending
+        large, moving = web.size >= LARGE, self.moving()
         if large or not self.runs:
             self.runs = {}
             self.say("Running the solvers…")
-        if large and document.ranking is None and document.busy:
+        if large and moving:
             return self.cancel()
 
         def run(job: Job) -> Result:
@@ -65,7 +66,7 @@ class ConvergenceTab(Tab):
         runs, line = result
         self.runs = {run.solver: run for run in runs}
         power = runs[0]
-        name = "bound from ε" if self.document.rules.smoothing else "αᵏ"
+        name = "The bound that ε gives" if self.document.rules.smoothing else "αᵏ: theory's bound"
         marks: list[Mark] = []
         for run in runs:
             look, errors = _LOOKS[run.solver], run.errors.clip(_FLOOR)
@@ -73,14 +74,15 @@ class ConvergenceTab(Tab):
             several = len(errors) > 1
             if several:
                 marks.append(Line(run.steps, errors, look, text, dash=(0, 1, 3, 4)[look]))
-            if len(errors):
-                end = run.steps[-1:], errors[-1:]
-                label = "" if several else text
-                marks.append(Points(*end, look, label, size=9, shape=look, names=[run.summary]))
+            end, label = (run.steps[-1:], errors[-1:]), "" if several else text
+            marks.append(Points(*end, look, label, size=9, shape=look, names=[run.summary]))
+        for waiting in list(_LOOKS)[len(runs) :]:
+            look = _LOOKS[waiting]
+            marks.append(Points([], [], look, f"{SOLVERS[waiting].label}: …", shape=look))
         marks.append(Line(power.steps, line, "muted", name, width=1.5, dash=2))
         last = max(5, *(run.steps.max(initial=0) for run in runs))
         x = Axis(whole=True, limits=(-0.015 * last, 1.015 * last))
         ticks = {1: "1", 1e-5: "10⁻⁵", 1e-10: "10⁻¹⁰"}
         self.say("")
-        self.plot.draw(marks, x, Axis(log=True, limits=(_FLOOR / 8, 8), ticks=ticks))
+        self.plot.draw(marks, x, Axis(log=True, limits=(_FLOOR / 8, 30), ticks=ticks))
         self.plot.setAccessibleDescription(" ".join(run.summary for run in runs))

@@ -1,7 +1,7 @@
 """Score against α: a curve for each of a few pages, and the places where they swap."""
 
 import numpy as np
-from PySide6.QtWidgets import QListWidgetItem
+from PySide6.QtCore import QSignalBlocker, Qt
 
 from ...engine.progress import Progress
 from ...engine.rank.rules import SMOOTHING_RANGE
@@ -24,7 +24,7 @@ _NONE = {
 _COLOURED = 7
 _ADDED = 6
 """How many selected pages join the top pages."""
-_ALPHA_TICKS = {0: "0", 0.25: "0.25", 0.5: "0.5", 0.75: "0.75", 1: "1"}
+_ALPHA_AXIS = Axis(limits=(0, 1), ticks={k / 4: f"{k / 4:g}" for k in range(5)})
 
 
 class CurvesTab(Tab):
@@ -62,7 +62,8 @@ class CurvesTab(Tab):
 
     def forget(self) -> None:
         self.curves = self._sweep = self._finishing = None
-        self.list.clear()
+        with QSignalBlocker(self.list):
+            self.list.clear()
 
     def leave(self) -> None:
         self._finishing = None
@@ -137,13 +138,13 @@ class CurvesTab(Tab):
         pinned, smoothed = document.baseline, document.rules.smoothing is not None
         if pinned and pinned.rules and (pinned.rules.smoothing is not None) == smoothed:
             marks.append(Guide(x=pinned.parameter, label="pinned"))
-        x = Axis(log=True, limits=SMOOTHING_RANGE) if smoothed else _alpha_axis()
+        x = Axis(log=True, limits=SMOOTHING_RANGE) if smoothed else _ALPHA_AXIS
         self.say("")
         self.plot.draw(marks, x, self._y_axis(curves))
         self._move_cursor()
         self.swaps.setText(count(len(texts), "swap") if texts else "No swaps")
         if changed:
-            self._list(texts)
+            self._list(curves.swaps)
         self._finish()
 
     def _lines(self, curves: Curves) -> list[Line]:
@@ -175,30 +176,47 @@ class CurvesTab(Tab):
             ticks = np.unique(np.linspace(low, high, 4).round())
             limits = (low - 0.5, high + 0.5)
             return Axis(flipped=True, limits=limits, ticks={at: f"{at:,.0f}" for at in ticks})
+        if self.symbol == "α":
+            # A trap that shoots up in the last hundredth may leave the plot, not flatten the rest.
+            high = min(high, 1.3 * float(curves.values[curves.xs <= 0.99].max(initial=1e-9)))
         if self.scale.value == "log" and high > 0:
             floor = min(high, 1 / self.document.web.size) / 100
             return Axis(log=True, percent=True, limits=(max(low, floor) / 1.3, high * 1.3))
         margin = max(high - low, 0.1 * high, 1e-9) * 0.05
         return Axis(percent=True, limits=(low - margin, high + margin))
 
-    def _sentence(self, swap: Swap) -> str:
-        web, at = self.document.web, rounded(swap.at, self.symbol == "ε")
-        place = f"{self.symbol} {'=' if swap.exact else '≈'} {at:.10g}"
-        return f"{web.label(swap.rising)} overtakes {web.label(swap.falling)} at {place}"
+    def _sentence(self, swap: Swap, room: int = 2_000) -> str:
+        """`room` is the width that each name may take."""
+        rising, falling = (
+            self.fontMetrics().elidedText(
+                self.document.web.label(row), Qt.TextElideMode.ElideRight, room
+            )
+            for row in (swap.rising, swap.falling)
+        )
+        if swap.between:
+            place = "between {} = {:g} and {:g}".format(self.symbol, *swap.between)
+        else:
+            place = f"at {self.symbol} = {self._place(swap):.10g}"
+        return f"{rising} overtakes {falling} {place}"
 
-    def _list(self, texts: list[str]) -> None:
-        self.list.blockSignals(True)
-        self.list.clear()
-        for text in texts or ["These pages keep their order."]:
-            QListWidgetItem(text, self.list).setToolTip(tooltip(text))
-        self.list.blockSignals(False)
+    def _place(self, swap: Swap) -> float:
+        return swap.between[1] if swap.between else rounded(swap.at, self.symbol == "ε")
+
+    def _list(self, swaps: tuple[Swap, ...]) -> None:
+        most = self.width() // 2
+        texts = [self._sentence(swap, max((most - 200) // 2, 50)) for swap in swaps]
+        with QSignalBlocker(self.list):
+            self.list.clear()
+            self.list.addItems(texts or ["These pages keep their order."])
+        for line, swap in enumerate(swaps):
+            self.list.item(line).setToolTip(tooltip(self._sentence(swap)))
         widest = max(map(self.list.fontMetrics().horizontalAdvance, texts), default=190)
-        self.list.setFixedWidth(min(widest + 34, self.width() * 45 // 100))
+        self.list.setFixedWidth(min(widest + 34, most))
 
     def _go_to(self, index: int) -> None:
         if self.curves and 0 <= index < len(self.curves.swaps):
             swap = self.curves.swaps[index]
-            self.document.set_parameter(rounded(swap.at, self.symbol == "ε"))
+            self.document.set_parameter(self._place(swap))
             if self.pages.value != "selected":
                 self.document.select([swap.falling, swap.rising])
 
@@ -211,7 +229,3 @@ class CurvesTab(Tab):
 
     def _move_cursor(self) -> None:
         self.plot.set_cursor(self.document.parameter)
-
-
-def _alpha_axis() -> Axis:
-    return Axis(limits=(0, 1), ticks=_ALPHA_TICKS)

@@ -46,7 +46,7 @@ class IterateTab(Tab):
         self.shares = SharesView("this step", "step", log=False)
         self.set_parts(row(side, (self.shares, 1)), self.reset, self.back, self.step, self.play)
 
-        self.follow(document.parameter_changed, document.ranked, document.selection_changed)
+        self.follow(document.parameter_changed, document.selection_changed)
         document.opened.connect(self._opened)
 
     def forget(self) -> None:
@@ -59,7 +59,7 @@ class IterateTab(Tab):
             self.document.show_scores(None)
 
     def update_view(self) -> None:
-        if self.waiting:
+        if self.waits():
             return
         last, page = self.iterate, self._page()
         if last is not None and last.page != page:

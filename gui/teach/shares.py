@@ -1,5 +1,6 @@
 """An estimate of the scores beside the exact ones: bars for a few pages, and the falling error."""
 
+import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -15,7 +16,7 @@ from ..widgets.marks import Bars, Line, Mark, Note, Points
 from ..widgets.plot import Axis, Plot
 from .tab import HIDDEN
 
-_NARROWEST, _WIDEST = 33, 84
+_NARROWEST, _WIDEST = 35, 90
 """The room for one page's bar and name, in pixels."""
 
 
@@ -53,9 +54,9 @@ class SharesView(QWidget):
         digits = 1 if exact.max() > 0.1 else 2 if exact.max() > 0.001 else 4
         for k, height in enumerate(np.maximum(values, exact)):
             marks.append(Note(k, height + 0.1 * top, f"{100 * values[k]:.{digits}f}", "muted"))
-        each = int(room / len(rows)) - 6
+        each = int(room / len(rows)) - 10
         ticks = {
-            k: metrics.elidedText(chain.web.label(page), Qt.TextElideMode.ElideRight, each)
+            float(k): metrics.elidedText(chain.web.label(page), Qt.TextElideMode.ElideRight, each)
             for k, page in enumerate(rows.tolist())
         }
         x = Axis(limits=(-0.6, len(rows) - 0.4), ticks=ticks)
@@ -65,14 +66,17 @@ class SharesView(QWidget):
         if not history:
             return self.errors.say("The error appears after the first click.")
         x, y = np.transpose(history)
-        label = f"error by {self._per}: {y[-1]:.2g}"
+        label = f"error {y[-1]:.2g}, by {self._per}"
         y = y.clip(1e-12)
         marks = [Line(x, y, label=label), Points(x[-1:], y[-1:], opacity=1)]
         if self._log:
             across = Axis(log=True, limits=(x[0] * 0.8, max(x[-1] * 2, x[0] * 100)))
         else:
             across = Axis(whole=True, limits=(-0.2, max(x[-1] * 1.08, 10.5)))
-        return self.errors.draw(marks, across, Axis(log=True, limits=(min(y.min() / 2, 0.008), 3)))
+        digits = max(2, math.ceil(-math.log10(y.min())))
+        ticks = {10.0**-k: f"{10.0**-k:g}" for k in range(0, digits + 1, math.ceil(digits / 3))}
+        down = Axis(log=True, limits=(10 ** (-1.1 * digits), 2 * 10 ** (digits / 12)), ticks=ticks)
+        return self.errors.draw(marks, across, down)
 
     def forget(self) -> None:
         self._last = None

@@ -59,7 +59,7 @@ class SurferTab(Tab):
         self.shares = SharesView("share of visits", "clicks", log=True)
         self.set_parts(row(side, (self.shares, 1)), self.reset, self.step, self.play)
 
-        self.follow(document.parameter_changed, document.ranked)
+        self.follow(document.parameter_changed)
         document.opened.connect(self.leave)
         document.opened.connect(self.invalidate)
 
@@ -76,7 +76,7 @@ class SurferTab(Tab):
         self._take_back_visits()
 
     def update_view(self) -> None:
-        if self.waiting:
+        if self.waits():
             return
         last, size = None if self._afresh else self.walk, self.crowd.value
         chain_now = self.chain_maker(self.walk and self.walk.chain)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QLayout, QListWidget, QPushButton, QStackedLayout, QWidget
 
@@ -12,6 +12,7 @@ from ...engine.progress import Progress
 from ...engine.teach.chain import Chain
 from ..canvas.view import GraphView
 from ..document import Document
+from ..solving import REST_MS
 from ..widgets.basics import Choice, Item, box, button, column, described, label, row
 from ..widgets.panel import Panel
 
@@ -31,6 +32,8 @@ class Tab(Panel):
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._again = button("Start again", self.invalidate, role="link")
         self._stack = QStackedLayout(self)
+        self._rest = QTimer(self, singleShot=True, interval=REST_MS + 30)
+        self._rest.timeout.connect(self.invalidate)
         self._hidden = document.scores_hidden
         document.look_changed.connect(self._look_changed)
 
@@ -44,10 +47,15 @@ class Tab(Panel):
     def symbol(self) -> str:
         return "ε" if self.document.rules.smoothing else "α"
 
-    @property
-    def waiting(self) -> bool:
+    def moving(self) -> bool:
+        """Whether the slider is moving. If it is, the tab is refreshed once more when it rests."""
+        if pending := self.document.solving.pending:
+            self._rest.start()
+        return pending
+
+    def waits(self) -> bool:
         """Whether the slider is moving on a web too large to follow it."""
-        return self.document.web.size >= LARGE and self.document.solving.pending
+        return self.document.web.size >= LARGE and self.moving()
 
     def say(self, message: str) -> None:
         """Show a sentence in place of the view; an empty one brings the view back."""
@@ -142,6 +150,7 @@ class ShortList(QListWidget):
         self.setAccessibleName(name)
         self.setFixedWidth(width)
         self.setUniformItemSizes(True)
+        self.setStyleSheet("QListView::item { padding: 2px 6px }")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
     def sizeHint(self) -> QSize:

@@ -1,0 +1,196 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+
+from eigensurf.engine import Network
+from eigensurf.engine.rank import Rules
+from eigensurf.engine.rank.compare import Baseline
+from eigensurf.gui.teach import sweeping
+from eigensurf.gui.teach.panel import TABS, TeachingPanel
+from eigensurf.gui.teach.tab import HIDDEN
+from eigensurf.gui.theme import colour
+from eigensurf.gui.widgets.marks import Bars, Guide, Line
+from support import course_web, dense_google, dense_pagerank, random_web
+
+TRAP = ["AB", "BA", "BC", "CD", "DC"]
+
+
+@pytest.fixture
+def panel(window):
+    return window.findChild(TeachingPanel)
+
+
+@pytest.fixture
+def tab(panel, settle):
+    def bring_up(name):
+        view = panel.show_tab(name)
+        settle()
+        return view
+
+    return bring_up
+
+
+def pixels_of(widget, token):
+    image = widget.grab().toImage()
+    pixels = np.frombuffer(image.constBits(), np.uint32)
+    return int((pixels == colour(token).rgb()).sum())
+
+
+def labelled(plot):
+    return {mark.end_label for mark in plot.marks if isinstance(mark, Line) and mark.end_label}
+
+
+@pytest.mark.parametrize(
+    ("web", "fields"),
+    [
+        (Network.from_links([]), {}),
+        (Network.from_links([], "A"), {"alpha": 0.0}),
+        (Network.from_links([], "ABC"), {"alpha": 1.0}),
+        (Network.from_links(TRAP), {"alpha": 1.0, "rules": Rules(teleport_to=("C",))}),
+        (random_web(120, 300), {"rules": Rules(smoothing=0.001)}),
+    ],
+)
+def test_every_tab_copes(show, tab, settle, web, fields):
+    show(web, **fields)
+    for name in TABS:
+        view = tab(name)
+        if name in ("Iterate", "Surfer"):
+            view.step.click()
+            settle()
+        view.grab()
+        assert bool(view.message.text()) == (web.size == 0), name
+
+
+def test_the_curves_follow_the_query_the_selection_and_the_pin(show, tab, document, settle):
+    show(course_web(), query="Redwood BUT NOT Eucalyptus")
+    view = tab("Score against α")
+    assert labelled(view.plot) == set("FBGK") and pixels_of(view.plot, "hit") > 200
+    view.pages.setCurrentIndex(1)
+    settle()
+    assert view.message.text().startswith("Select pages")
+    document.select([0, 3])
+    document.set_baseline(Baseline("", document.web, document.frame.scores, Rules(), 0.5))
+    settle()
+    assert labelled(view.plot) == set("AD")
+    assert [mark.x for mark in view.plot.marks if isinstance(mark, Guide)] == [0.5]
+
+
+def test_a_drag_moves_alpha_and_a_swap_goes_there(show, tab, document, settle, qtbot):
+    show(course_web())
+    view = tab("Score against α")
+
+    def click(x, y):
+        at = QPoint(*(round(float(part)) for part in view.plot.to_screen(x, y)))
+        qtbot.mouseClick(view.plot.viewport(), Qt.MouseButton.LeftButton, pos=at)
+        settle()
+
+    click(0.25, 0.04)
+    assert document.alpha == pytest.approx(0.25, abs=0.003)
+    first = view.curves.swaps[0]
+    click(first.at, first.score)
+    assert document.alpha == 0.1615
+    view.swaps.click()
+    view.list.setCurrentRow(6)
+    assert view.list.currentItem().text() == "F overtakes A at α = 0.7231"
+    scores = dense_pagerank(document.web, document.alpha)[document.selection]
+    assert scores[0] == pytest.approx(scores[1], abs=1e-6)
+
+
+def test_a_sweep_runs_from_end_to_end(show, tab, document, qtbot, monkeypatch):
+    monkeypatch.setattr(sweeping, "SWEEP_MS", 400)
+    show(course_web())
+    view, seen = tab("Eigenvalues"), []
+    document.parameter_changed.connect(lambda: seen.append(document.alpha))
+    view.play.click()
+    qtbot.waitUntil(lambda: not view.play.isChecked())
+    assert seen == sorted(seen) and seen[0] < 0.85 and seen[-1] == 1
+    view.play.click()
+    document.set_parameter(0.3333)
+    assert not view.play.isChecked()
+
+
+def test_the_spectrum_shrinks_with_alpha(show, tab, document, settle):
+    show(course_web())
+    view = tab("Eigenvalues")
+    document.set_parameter(0.4)
+    settle()
+    exact = np.sort(np.abs(np.linalg.eigvals(dense_google(document.web, 0.4))))[::-1]
+    assert np.abs(view.spectrum.values) == pytest.approx(exact, abs=1e-9)
+    assert f"{exact[1]:.4f}" in view.heading.text()
+
+
+def test_convergence_names_every_solver(show, tab):
+    show(course_web())
+    plot = tab("Convergence").plot
+    labels = [mark.label for mark in plot.marks if mark.label]
+    assert labels[0] == "Power method: 38 iterations" and len(labels) == 7
+
+
+def test_iterates_show_on_the_graph_until_the_tab_is_left(show, tab, document, settle):
+    show(course_web())
+    view = tab("Iterate")
+    document.select([5])
+    view.start.setCurrentIndex(1)
+    settle()
+    for button in (view.step, view.step, view.step, view.back):
+        button.click()
+    settle()
+    for alpha in (0.85, 0.5):
+        document.set_parameter(alpha)
+        settle()
+        expected = np.linalg.matrix_power(dense_google(document.web, alpha), 2)[5]
+        assert document.shown_scores.scores == pytest.approx(expected)
+    bars = next(mark for mark in view.shares.bars.marks if isinstance(mark, Bars))
+    assert bars.y == pytest.approx(expected)
+    tab("Diagnosis")
+    assert document.shown_scores is None
+
+
+def test_a_teleport_looks_different_from_a_link(show, tab, window, document, settle, qtbot):
+    show(Network.from_links(["AB", "BC", "CA"]), alpha=1.0)
+    view = tab("Surfer")
+    view.speed.set_value("Fast")
+    for alpha in (1.0, 0.0):
+        document.set_parameter(alpha)
+        settle()
+        assert view.walk.clicks == 0
+        view.step.click()
+        qtbot.waitUntil(lambda: view.heading.text() == "1 click")
+        assert (pixels_of(window.explore.graph, "lit") > 50) == (alpha == 0)
+
+
+def test_surfing_converges_and_stops_when_left(show, panel, tab, document, qtbot):
+    show(course_web())
+    view = tab("Surfer")
+    view.crowd.setCurrentIndex(3)
+    view.speed.set_value("Flat out")
+    view.sized.click()
+    panel.surf()
+    qtbot.waitUntil(lambda: view.walk.clicks >= 200_000, timeout=30_000)
+    assert np.abs(document.shown_scores.scores - dense_pagerank(document.web)).sum() < 0.03
+    tab("Eigenvalues")
+    assert not view.play.isChecked() and document.shown_scores is None
+
+
+def test_the_diagnosis_lights_the_trap(show, tab, document, settle):
+    show(Network.from_links(TRAP), alpha=0.6)
+    view = tab("Diagnosis")
+    assert document.emphasis.pages.tolist() == [2, 3] and "100%" in view.at_one.text()
+    view.to_one.click()
+    assert document.alpha == 1
+    view.to_one.click()
+    assert document.alpha == 0.6
+    tab("Iterate")
+    assert document.emphasis is None
+
+
+def test_hidden_scores_stay_hidden(show, tab, document, settle):
+    show(Network.from_links(TRAP))
+    curves = tab("Score against α")
+    document.hide_scores(True)
+    settle()
+    assert curves.message.text() == HIDDEN and not curves.list.isVisible()
+    assert "%" not in tab("Diagnosis").at_one.text()
+    assert not tab("Iterate").shares.bars.marks and not tab("Surfer").shares.bars.marks
+    document.hide_scores(False)
+    assert not tab("Score against α").message.text()
