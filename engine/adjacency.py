@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
@@ -14,6 +14,8 @@ from .progress import Progress, quiet
 
 if TYPE_CHECKING:
     from .network import Network, Repeats, SelfLinks
+
+Array = TypeVar("Array", Ints, Floats)
 
 BATCH = 4_000_000
 """The links that one call of a kernel works through, between two reports of progress."""
@@ -106,7 +108,7 @@ def unsigned(indices: Ints) -> Ints:
     return indices.view(np.uint32)
 
 
-def _frozen(array: Ints | Floats) -> Ints | Floats:
+def _frozen(array: Array) -> Array:
     """Read-only, as a network's own arrays are, so that one compiled form serves both."""
     view = array.view()
     view.flags.writeable = False

@@ -125,15 +125,16 @@ def _printable(texts: pl.Series) -> pl.Series:
 
 
 def _decimals(numbers: pl.Series) -> pl.Series:
-    """Numbers with one count of decimals: six, or what gives the least four significant digits."""
-    sizes = np.abs(numbers.to_numpy())
-    sizes = sizes[np.isfinite(sizes) & (sizes > 0)]
-    places = max(6, 3 - int(np.floor(np.log10(sizes.min(initial=1)))))
-    fixed = places <= 12
-    text = numbers.to_frame().write_csv(
-        include_header=False, float_precision=places if fixed else 5, float_scientific=not fixed
-    )
-    return pl.Series([text[:-1]]).str.split("\n").explode(empty_as_null=False).head(len(numbers))
+    """Six decimals, or four significant digits and an exponent where six would show fewer."""
+
+    def written(**style: Any) -> pl.Series:
+        # The CSV writer is the one formatter of polars that takes a precision.
+        text = numbers.to_frame().write_csv(include_header=False, **style)
+        return pl.Series(text.splitlines(), dtype=pl.String)
+
+    plain = (numbers.abs() >= 1e-3) | (numbers == 0)
+    fixed = written(float_precision=6, float_scientific=False)
+    return fixed.zip_with(plain, written(float_precision=3, float_scientific=True))
 
 
 def _print_table(table: pl.DataFrame) -> None:

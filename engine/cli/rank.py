@@ -4,9 +4,8 @@ from argparse import ArgumentParser, Namespace
 
 from ..progress import part
 from ..rank.order import standings
-from ..wording import count
 from .options import add_rank_options, rank_from, rules_from
-from .output import note, print_pages, progress_bar, ranking_facts, report_ranking
+from .output import print_pages, progress_bar, ranking_facts, report_ranking
 from .source import add_source_options, open_source
 
 
@@ -24,5 +23,4 @@ def run(args: Namespace) -> int:
     facts = ranking_facts(ranking)
     scores = {"score": ranking.scores[best.order]}
     print_pages(web, best.order, best.ranks, scores, as_json=args.json, facts=facts)
-    note(f"{count(web.size, 'page')}, {count(facts['links'], 'link')}")
     return report_ranking(ranking)

@@ -7,6 +7,7 @@ from .power import power_iterates
 from .ranking import SOLVERS, pagerank
 from .result import Ranking
 from .rules import DEFAULT_ALPHA, PRESETS, Rules
+from .warming import warm_up
 
 __all__ = [
     "DEFAULT_ALPHA",
@@ -22,4 +23,5 @@ __all__ = [
     "pagerank",
     "power_iterates",
     "rank_curve",
+    "warm_up",
 ]

@@ -83,8 +83,8 @@ def periods(google: GoogleMatrix, classes: ClosedClasses) -> Ints:
         if google.dangling_rule == "others":
             landing = np.arange(links.size) != homes[-1]
         result[-1] = np.gcd.reduce(distances[landing] + 1, initial=result[-1])
-        if google.dangling_rule == "others" and links.size == 2:
-            result[-1] = 2
+        if links.size == 2 and links.count == 0 and google.dangling_rule == "others":
+            result[-1] = 2  # The one case where two dangling pages cannot count as one.
     return np.maximum(result, 1)
 
 

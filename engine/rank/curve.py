@@ -1,7 +1,7 @@
 """Scores as a function of α, or of ε under smoothing: a few solves, then interpolation."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
@@ -11,12 +11,12 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..errors import EigensurfError
 from ..kernels import THREADS, in_threads, kernel
-from ..network import Network
+from ..network import Network, Repeats, SelfLinks
 from ..progress import Progress, part, quiet
 from .auto import SMALL
 from .google import google_matrix
 from .ranking import as_network, solve
-from .rules import SMOOTHING_RANGE, Rules, make_rules
+from .rules import SMOOTHING_RANGE, Dangling, Rules, make_rules
 from .solver import Effort, Solution
 
 _MOST_POINTS = 32
@@ -171,7 +171,7 @@ class RankCurve:
         places = low + (high - low) * _leja_points()
         compact = self.web.size > _LARGE and self._tolerance >= 1e-6
         scores = np.empty((len(places), self.web.size), np.float32 if compact else np.float64)
-        misses = [math.inf]
+        misses = [math.inf, math.inf]
         for k, place in enumerate(places):
             stage = part(progress, k / (k + 6), (k + 1) / (k + 7))
             effort = Effort(self._tolerance / 50, progress=_labelled(stage))
@@ -182,13 +182,14 @@ class RankCurve:
             if k:
                 foretold = _Piece(low, high, places[:k], scores[:k], 0).at(place)
                 misses.append(float(np.abs(foretold - solution.scores).sum()))
-            if k >= 4 and (error := max(misses[-1], misses[-2] / 5)) <= self._tolerance:
-                error = max(error, effort.tolerance)
+            # One close forecast can be luck, though hardly over many pages.
+            error = max(misses[-1], misses[-2] / (5 if compact else 1), effort.tolerance)
+            if k >= 4 and error <= self._tolerance:
                 return _Piece(low, high, places[: k + 1], scores[: k + 1], error)
         return None
 
 
-def _labelled(progress: Progress) -> Callable[[float, str], None]:
+def _labelled(progress: Progress) -> Progress:
     return lambda share, _: progress(share, "Preparing the slider")
 
 
@@ -197,9 +198,13 @@ def rank_curve(
     rules: Rules | None = None,
     *,
     preset: str | None = None,
+    dangling: Dangling | None = None,
+    teleport_to: Iterable[Any] | str | None = None,
+    smoothing: float | None = None,
+    repeats: Repeats | None = None,
+    self_links: SelfLinks | None = None,
     tolerance: float | None = None,
     progress: Progress = quiet,
-    **changes: Any,
 ) -> RankCurve:
     """Scores at any α without solving again. Takes the rules as `pagerank` does.
 
@@ -211,5 +216,13 @@ def rank_curve(
     """
     if tolerance is not None and not 1e-12 <= tolerance < 1:
         raise EigensurfError(f"A curve's tolerance is from 1e-12 to below 1, not {tolerance:g}.")
-    rules = make_rules(rules, preset, **changes)
+    rules = make_rules(
+        rules,
+        preset,
+        dangling=dangling,
+        teleport_to=teleport_to,
+        smoothing=smoothing,
+        repeats=repeats,
+        self_links=self_links,
+    )
     return RankCurve(as_network(web, progress), rules, tolerance, progress)

@@ -39,10 +39,14 @@ def solve(google: GoogleMatrix, effort: Effort) -> Solution:
 
 
 def _dense(google: GoogleMatrix) -> Floats:
-    g, x = google.dense(), np.empty(google.size)
+    g, x = google.dense(), np.zeros(google.size)
     classes = np.zeros(google.size, int) if google.classes is None else google.classes
+    # Pages that no surfer reaches score exactly 0. Left in, they would be ranked by rounding.
+    reached = google.teleport > 0
+    while (further := reached | g[reached].any(axis=0)).sum() > reached.sum():
+        reached = further
     for label in range(classes.max() + 1):
-        rows = np.flatnonzero(classes == label)
+        rows = np.flatnonzero(reached & (classes == label))
         values, vectors = np.linalg.eig(g[np.ix_(rows, rows)].T)
         # The nearest to 1, not the largest: a periodic web has others that are as large.
         vector = vectors[:, np.abs(values - 1).argmin()]

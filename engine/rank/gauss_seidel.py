@@ -2,6 +2,8 @@
 
 from itertools import pairwise
 
+import numpy as np
+
 from ..adjacency import BATCH, row_cuts
 from ..arrays import Floats, Ints
 from ..kernels import kernel
@@ -17,7 +19,9 @@ def solve(google: GoogleMatrix, effort: Effort) -> Solution:
     kept = google.follow * google.dangling * (google.dangling_rule == "self")
     runs = list(pairwise(row_cuts(links.starts, links.count // BATCH + 1)))
 
-    x, sweeps, residual = google.normalised(google.teleport), 0, 2.0
+    # At α = 1 a sweep could overwrite all of a start that covers only some pages.
+    x = google.normalised(google.teleport if google.gap else np.ones(google.size))
+    sweeps, residual = 0, 2.0
     while residual > goal and sweeps < effort.max_iterations:
         new = x.copy()
         arriving = google.add_jumps(x, -kept * x)

@@ -27,6 +27,11 @@ class Rules:
     self_links: SelfLinks = "keep"
 
     def __post_init__(self) -> None:
+        # Callers give one page or many, by text or by number.
+        pages: Any = self.teleport_to
+        several = isinstance(pages, Iterable) and not isinstance(pages, str)
+        pages = tuple(dict.fromkeys(map(str, pages if several else [pages])))
+        object.__setattr__(self, "teleport_to", pages)
         for name, kind in (("dangling", Dangling), ("repeats", Repeats), ("self_links", SelfLinks)):
             if (value := getattr(self, name)) not in get_args(kind):
                 raise EigensurfError(
@@ -78,7 +83,4 @@ def make_rules(rules: Rules | None = None, preset: str | None = None, **changes:
             raise EigensurfError("Give rules or a preset, not both.")
         rules = PRESETS[preset]
     changes = {name: value for name, value in changes.items() if value is not None}
-    if (pages := changes.get("teleport_to")) is not None:
-        several = isinstance(pages, Iterable) and not isinstance(pages, str)
-        changes["teleport_to"] = tuple(dict.fromkeys(map(str, pages if several else [pages])))
     return replace(rules or Rules(), **changes)

@@ -79,13 +79,15 @@ def _make_plan(links: Links, progress: Progress) -> Plan:
     shares = None if links.shares is None else np.empty(m)
     given = (unsigned(links.starts), unsigned(links.sources), links.shares)
     arrays = (*given, unsigned(order), place, edges, bounds, members, shares)
+
+    def lay_out(job: tuple[int, int, int, int]) -> None:
+        component = int(edges.searchsorted(np.int32(job[0]), "right")) - 1
+        _lay_out(*arrays, component, *job)
+
     jobs = _jobs(starts, phases)
     for done in range(0, len(jobs), THREADS):
         progress(0.65 + 0.3 * done / len(jobs), _LABEL)
-        in_threads(
-            lambda job: _lay_out(*arrays, edges.searchsorted(np.int32(job[0]), "right") - 1, *job),
-            jobs[done : done + THREADS],
-        )
+        in_threads(lay_out, jobs[done : done + THREADS])
 
     shape = np.zeros((n, 3))
     shape[:, UNIT] = links.unit.take(order)

@@ -37,7 +37,7 @@ def _row_sum(members: Ints, shares: Floats | None, z: Floats, first: int, last: 
         for k in range(np.uint32(first), np.uint32(stop)):
             part += z[members[k]] if shares is None else shares[k] * z[members[k]]
         if stop == last:
-            return total + part
+            return float(total + part)
         lost = ((total + part) - total) - part
         total += part
         first = stop
@@ -95,7 +95,7 @@ def begin(
         part = arriving - lost
         lost = ((inflow + part) - inflow) - part
         inflow += part
-    return inflow, leak
+    return float(inflow), float(leak)
 
 
 @kernel
