@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 
 from ..engine.examples import examples
 from .faults import FaultReporter
+from .hints import Hints
 from .opening.request import Request
 from .settings import settings
 from .theme import RESOURCES, theme
@@ -71,6 +72,7 @@ def open_window(
         window.opener.open_paths([Path(path) for path in paths])
     else:
         window.opener.open_source(next(iter(examples().values())))
+        Hints(window.document)
     window.show()
     window.recovery.offer()
     return window

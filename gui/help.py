@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeySequence, QTextCursor, QTextTable
 from PySide6.QtWidgets import QDialog, QTabWidget, QTextBrowser, QWidget
 
 from ..engine import __version__
-from .theme import RESOURCES, colour, font
+from .theme import RESOURCES, font
 from .widgets.basics import card, column, described
 
 TOPICS = ("Guide", "Queries", "Shortcuts", "Terms", "About")
@@ -49,13 +49,12 @@ class Help(QDialog):
 
 
 def _typeset(page: QTextBrowser) -> None:
-    """Markdown takes no style sheet: give headings room and tables light rules."""
+    """Markdown takes no style sheet: give headings and table cells room."""
     document = page.document()
     for frame in document.rootFrame().childFrames():
         if isinstance(frame, QTextTable):
             style = frame.format()
-            style.setBorderBrush(colour("border"))
-            style.setBorderCollapse(True)
+            style.setBorder(0)
             style.setCellPadding(5)
             frame.setFormat(style)
     block = document.begin().next()

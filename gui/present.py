@@ -12,6 +12,7 @@ from .explore.comparing import pin
 from .explore.ranking_table import RankingTable
 from .notices import NoticeBoard
 from .strip import Strip
+from .teach.sweeping import SweepButton
 from .theme import font
 from .widgets.basics import GAP, ElidedLabel, box, button, card, column, row
 from .widgets.slider import STEPS
@@ -33,10 +34,12 @@ class Presentation(QMainWindow):
         self.rules.setFont(font(15))
         self.conceal = button("", self._toggle_scores, "Let the class predict first.", role="link")
         self.pin = button("", self._toggle_pin, role="link")
-        keys = ElidedLabel("← → move the slider    ↑ ↓ choose a page", "muted")
+        self.sweep = SweepButton(document)
+        keys = ElidedLabel("← → move the slider    ↑ ↓ choose a page    S sweeps", "muted")
         foot = row(
             (self.rules, 1),
             keys,
+            self.sweep,
             self.conceal,
             self.pin,
             button("Leave (Esc)", self.close, role="link"),
@@ -57,6 +60,7 @@ class Presentation(QMainWindow):
             "Down": lambda: self._choose(1),
             "H; Space; B": self._toggle_scores,
             "P": self._toggle_pin,
+            "S": self.sweep.toggle,
             "F": self.graph.fit,
             "Esc; F5": self.close,
         }

@@ -47,7 +47,8 @@ class Window(QMainWindow):
         body = column(column(self.strip, (self.workspaces, 1), spacing=GAP), self.status, spacing=0)
         body.setStretch(0, 1)
         body.setContentsMargins(12, GAP, 12, 0)
-        self.setCentralWidget(box(column(self.top_bar, (body, 1), spacing=0)))
+        self._body = box(column(self.top_bar, (body, 1), spacing=0))
+        self.setCentralWidget(self._body)
         self.explore = cast(ExploreWorkspace, self.show_workspace("Explore"))
         self.setAcceptDrops(True)
 
@@ -87,8 +88,8 @@ class Window(QMainWindow):
     def present(self) -> None:
         if self.presentation is None:
             self.presentation = Presentation(self.document, self)
-            self.presentation.left.connect(self.centralWidget().show)
-        self.centralWidget().hide()  # Views behind the presentation need not keep up.
+            self.presentation.left.connect(self._body.show)
+        self._body.hide()  # Views behind the presentation need not keep up.
         self.presentation.setGeometry(self.screen().geometry())
         self.presentation.showFullScreen()
         self.presentation.activateWindow()

@@ -54,12 +54,12 @@ class ExploreWorkspace(QWidget):
 
         self._typing_card = card(self.typing, margin=10)
         self._typing_card.setMinimumWidth(210)
-        canvases = split((card(self.graph, margin=3), 69), (self.teaching, 31), vertical=True)
-        middle = box(column(self.notes, (canvases, 1), spacing=GAP))
+        drawing = split((self._typing_card, 26), (card(self.graph, margin=3), 74))
+        views = split((drawing, 66), (self.teaching, 34), vertical=True)
+        left = box(column(self.notes, (views, 1), spacing=GAP))
         right = card(self.query, self.comparing, (self.table, 1), self.why, spacing=2)
         right.setMinimumWidth(360)
-        self._columns = split((self._typing_card, 21), (middle, 69), (right, 31))
-        self.setLayout(column(self._columns))
+        self.setLayout(column(split((left, 69), (right, 31))))
         self._show_mode(False)
         document.opened.connect(self._opened)
 

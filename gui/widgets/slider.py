@@ -97,6 +97,7 @@ class NumberBox(QDoubleSpinBox):
     def __init__(self) -> None:
         self._logarithmic = False
         super().__init__()
+        self.setButtonSymbols(self.ButtonSymbols.NoButtons)
         self.setDecimals(12)
         self.setSingleStep(1 / STEPS)
         self.setKeyboardTracking(False)
