@@ -55,11 +55,13 @@ def groups_of(column: pl.Series) -> dict[str, Ints]:
         return _bands(column)
     values = counts["value"].head(MOST_GROUPS - (counts.height > MOST_GROUPS)).to_list()
     texts, rest = as_texts(column), np.ones(len(column), bool)
-    groups = {}
+    groups: dict[str, Ints] = {}
     for value in values:
         groups[value or "(none)"] = places = (texts == value).arg_true().to_numpy()
         rest[places] = False
-    return groups | ({"(other)": np.flatnonzero(rest)} if rest.any() else {})
+    if rest.any():
+        groups["(other)"] = np.flatnonzero(rest)
+    return groups
 
 
 def _bands(column: pl.Series) -> dict[str, Ints]:

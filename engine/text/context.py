@@ -1,7 +1,7 @@
 """A hit's matching words, in the text around them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 import polars as pl
@@ -21,7 +21,7 @@ _LEAD = 3
 
 
 def excerpts(
-    web: Network, rows: Sequence[int], terms: Iterable[Term], stem: bool = False, length: int = 24
+    web: Network, rows: list[int], terms: Iterable[Term], stem: bool = False, length: int = 24
 ) -> list[Excerpt]:
     """For each of a few pages, the `length` words with most of the query's terms among them."""
     index, terms = index_of(web), list(terms)

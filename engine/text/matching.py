@@ -90,17 +90,18 @@ def match(
 
 def pages_with(index: Index, term: Term, stem: bool = False) -> Ints:
     """The pages that have a term: its row of T. A page may be listed twice."""
-    found = [np.empty(0, np.int32)]
+    found: list[Ints] = [np.empty(0, np.int32)]
     if term.keyword >= 0:
         found.append(index.keywords.pages(term.keyword))
-        if index.by_keywords or not term.words:
+        if index.by_keywords:
             return found[-1]
-    if len(term.words) > 1:
-        found.append(index.phrase_pages(term.words))
-    elif stem and not term.quoted:
-        found += [index.words.pages(row) for row in index.words.like(term.words[0])]
-    elif (row := index.words.find(term.words[0])) >= 0:
-        found.append(index.words.pages(row))
+    match term.words:
+        case (word,) if stem and not term.quoted:
+            found += [index.words.pages(row) for row in index.words.like(word)]
+        case (word,):
+            found += [index.words.pages(row) for row in [index.words.find(word)] if row >= 0]
+        case (_, *_):
+            found.append(index.phrase_pages(term.words))
     return np.concatenate(found)
 
 

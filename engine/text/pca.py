@@ -1,8 +1,8 @@
 """Principal components of a sparse matrix, centred without being made dense."""
 
+from typing import cast
+
 import numpy as np
-from scipy.linalg import eigh
-from scipy.sparse.linalg import LinearOperator, eigsh
 
 from ..arrays import Floats, Sparse
 from ..progress import Progress, part, quiet
@@ -32,10 +32,11 @@ def principal_components(
     if m <= _DENSE_COLUMNS:
         covariance = (_gram(x, progress) - n * np.outer(mean, mean)) / (n - 1)
         progress(0.9, _LABEL)
-        values, vectors = eigh(covariance, subset_by_index=(m - k, m - 1), check_finite=False)
+        # scipy's eigh could stop at k, but keeps the GIL and so would stall the window.
+        values, vectors = np.linalg.eigh(covariance)
     else:
         values, vectors = _lanczos(x, mean, k, progress)
-    order = np.argsort(-values)[: np.count_nonzero(values > noise)]
+    order = np.argsort(-values)[: min(k, np.count_nonzero(values > noise))]
     values, vectors = values[order], vectors[:, order]
     vectors *= np.sign(vectors[np.abs(vectors).argmax(axis=0), np.arange(len(values))])
     return mean, values, vectors, total
@@ -58,6 +59,8 @@ def _gram(x: Sparse, progress: Progress) -> Floats:
 
 def _lanczos(x: Sparse, mean: Floats, k: int, progress: Progress) -> tuple[Floats, Floats]:
     """The eigenpairs from products Cv alone, where C itself would be too large."""
+    from scipy.sparse.linalg import LinearOperator, eigsh
+
     n, m = x.shape
     steps = 0
 
@@ -69,4 +72,4 @@ def _lanczos(x: Sparse, mean: Floats, k: int, progress: Progress) -> tuple[Float
 
     start = np.random.default_rng(0).standard_normal(m)
     operator = LinearOperator((m, m), times, dtype=float)  # pyright: ignore[reportCallIssue]
-    return eigsh(operator, k, which="LA", v0=start)
+    return cast(tuple[Floats, Floats], eigsh(operator, k, which="LA", v0=start))

@@ -133,7 +133,8 @@ def blend_account(
     """`Relevance.parts` for a blend, with a line for PageRank, and the sum in numbers."""
     own = fit.scores[row], pageranks[row]
     best = fit.scores[hits].max(), pageranks[hits].max()
-    words, links = (side[0] for side in blend_parts(*np.transpose([own, best]), blend))
+    pairs = np.transpose([own, best])
+    words, links = (side[0] for side in blend_parts(pairs[0], pairs[1], blend))
     parts = fit.parts(row).with_columns(pl.col("part") * float(words / (own[0] or 1)))
     last = pl.DataFrame({"term": ["(PageRank)"], "weight": [own[1]], "part": [links]})
     sides = zip((1 - blend, blend), own, best, strict=True)

@@ -67,7 +67,7 @@ class Vectors:
     def squares(self) -> Floats:
         """‖x‖² of each page."""
         weights = self.by_term
-        return np.bincount(weights.indices, weights.data**2, weights.shape[1])
+        return np.bincount(weights.indices, weights.data**2, weights.shape[1]).astype(float)
 
     def page(self, row: int) -> tuple[Ints, Floats]:
         """The terms of a page, and their weights."""

@@ -54,7 +54,7 @@ class JudgingPanel(Panel):
         self.verdict = label(role="heading", wrap=True)
         self.note = label(role="caption", wrap=True)
         tip = "How many of the first hits are judged."
-        self.depth = number_box("Depth", tip, (1, 1000), 10, self.invalidate)
+        self.cutoff = number_box("Depth", tip, (1, 1000), 10, self.invalidate)
         self.blend = BlendSlider()
         self.blend.slider.setSingleStep(5)
         self.blend.changed.connect(self._show_blend)
@@ -69,7 +69,7 @@ class JudgingPanel(Panel):
         first = button("Open judged queries…", self.ask, tip, role="primary")
         another = button("Open others…", self.ask, tip)
         start = card(None, self.needs, row(None, first, None), None)
-        depth = row(label("Judge the first", "muted"), self.depth, label("hits", "muted"), None)
+        depth = row(label("Judge the first", "muted"), self.cutoff, label("hits", "muted"), None)
         about = label(
             "Ordered by relevance; the last two columns give nDCG for the other orders.", "caption"
         )
@@ -104,7 +104,7 @@ class JudgingPanel(Panel):
         self.compute(lambda job: read_judged(*paths), self._take, kind="read", failed=failed)
 
     def refresh(self) -> None:
-        document, judged, depth = self.document, self.judged, self.depth.value()
+        document, judged, depth = self.document, self.judged, self.cutoff.value()
         web, terms, frame = document.web, document.terms, document.frame
         weighting = self._options.weighting("search")
         if not judged or frame is None:

@@ -42,7 +42,8 @@ _STOP_WORDS = {
 def number_box(
     name: str, tip: str, span: tuple[int, int], value: int, changed: Callable[[], object]
 ) -> QSpinBox:
-    box = described(QSpinBox(keyboardTracking=False), name, tip)
+    box = described(QSpinBox(), name, tip)
+    box.setKeyboardTracking(False)
     box.setRange(*span)
     box.setValue(value)
     box.valueChanged.connect(lambda: changed())
