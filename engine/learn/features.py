@@ -48,7 +48,7 @@ class Feature:
 
 TOPICS = Feature("topics", "topic components")
 TERMS = Feature("terms", "terms")
-NEIGHBOURS = Feature("neighbours", "neighbours' labels")
+NEIGHBOURS = Feature("neighbours", "neighbours’ labels")
 LOG_LINKS = [Feature("log measure", name) for name in ("in-links", "out-links")]
 
 
@@ -81,6 +81,7 @@ def offered(web: Network, *further: Feature) -> list[Feature]:
 def as_features(web: Network, features: Sequence[Feature | str]) -> list[Feature]:
     """The features, with those given by their labels looked up."""
     known = {feature.label: feature for feature in reversed(offered(web, NEIGHBOURS, TERMS))}
+    known |= {"neighbours": NEIGHBOURS, "topics": TOPICS, "terms": TERMS} | known
     for feature in features:
         if isinstance(feature, str) and feature not in known:
             raise EigensurfError(f"There is no feature “{feature}”.")
@@ -153,13 +154,19 @@ class Table:
     def noting(self, note: str) -> "Table":
         return replace(self, notes=(*self.notes, note))
 
+    def sampled(self, size: int) -> tuple["Table", Ints]:
+        """Which of so many pages to draw, and the table with a note if they are not all."""
+        drawn = to_draw(size)
+        note = f"The plot shows {len(drawn):,} of the {size:,} pages."
+        return self.noting(note) if len(drawn) < size else self, drawn
+
     def complete(self) -> tuple["Table", Bools]:
         """Which pages have every value, and the table with a note on the others."""
         missing = np.isnan(self.x)
-        lacking = missing.any(axis=1)
+        lacking = np.asarray(missing.any(axis=1))
         if not lacking.any():
             return self, ~lacking
-        names = self._quoted(missing.any(axis=0))
+        names = self._quoted(np.asarray(missing.any(axis=0)))
         if lacking.all():
             raise EigensurfError(f"Every page has a missing value, in {names}.")
         rows = np.flatnonzero(lacking)
@@ -194,7 +201,8 @@ def feature_table(web: Network, features: Sequence[Feature], progress: Progress 
         raise EigensurfError(f"A lab takes {MOST_FEATURES:,} features, not {len(features):,}.")
     width = len(features) + TOPIC_COMPONENTS * (TOPICS in features)
     require_memory(48 * web.size * width, "The table of features")
-    names, blocks = [], [np.empty((web.size, 0))]
+    names: list[str] = []
+    blocks: list[Floats] = [np.empty((web.size, 0))]
     for feature in features:
         if feature == TOPICS:
             from ..text import topics

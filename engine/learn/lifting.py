@@ -59,6 +59,8 @@ class Lift:
     def verdict(self) -> str:
         """How the genetic algorithm's answer stands beside the others."""
         greedy = f"Greedy choice reaches {score_text(self.greedy.score)}."
+        if self.greedy.score > self.best.score * (1 + TIE):
+            greedy = f"{greedy[:-1]}, which is better: try more generations or another seed."
         sets = f"{self.sets:,}" if self.sets < 10**9 else f"{self.sets:.1e}"
         if self.optimum is None:
             return f"{greedy} The {sets} sets of links are too many to try."
@@ -84,7 +86,7 @@ class Lift:
 
 def link_breeding(k: int) -> Breeding:
     """Settings that suit k links: a child has about one of them drawn anew."""
-    return Breeding(200, max(60, 20 * k), crossover=0.7, mutation=round(min(0.3, 0.9 / k), 2))
+    return Breeding(200, max(100, 20 * k), crossover=0.7, mutation=round(min(0.3, 0.9 / k), 2))
 
 
 def middling_page(scores: Floats) -> int:

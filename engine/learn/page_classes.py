@@ -26,7 +26,6 @@ from .features import (
     linked_pages,
     neighbour_votes,
     scaling,
-    to_draw,
 )
 
 EASY_POINTS = 1_000
@@ -195,7 +194,8 @@ def classify_pages(
     sets = [(train_x, train_y), (x[testing], y[testing])]
     errors = {loss: _errors(models[loss], steps, sets, part(progress, 0.85, 1)) for loss in LOSSES}
 
-    plane, drawn = _plane(table, shift, unit, models), to_draw(len(rows))
+    table, drawn = table.sampled(len(rows))
+    plane = _plane(table, shift, unit, models)
     points = plane.place(x[drawn])
     if len(table.names) == 1:
         points[:, 1] = generator(0).random(len(drawn))
@@ -211,7 +211,7 @@ def _signs(column: pl.Series, positive: str | None) -> tuple[tuple[str, str], Fl
     if len(values) < 2:
         holds = f"only one class, “{values[0]}”" if values else "no labels"
         raise EigensurfError(f"“{column.name}” has {holds}. A classifier needs two classes.")
-    positive = values[-1] if positive is None else str(positive)
+    positive = str(values[-1] if positive is None else positive)
     if positive not in values:
         raise EigensurfError(f"No page has the label “{positive}”.")
     values.remove(positive)

@@ -158,7 +158,7 @@ def _terms(web: Network, progress: Progress) -> tuple[Table, np.ndarray]:
     from ..text import topics
 
     found = topics(web, 1, MOST_TERMS, unit_length=True, progress=progress)
-    require_memory(16 * web.size * len(found.terms), "The table of terms")
+    require_memory(32 * web.size * len(found.terms), "The table of terms")
     table = Table(web, tuple(found.terms), found.matrix.toarray())
     usable = np.asarray(table.x.any(axis=1))
     if lacking := int((~usable).sum()):

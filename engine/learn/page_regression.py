@@ -19,7 +19,6 @@ from .features import (
     as_numbers,
     feature_table,
     scaling,
-    to_draw,
 )
 from .page_classes import for_each_page
 from .regression import Evidence, Posterior, regress, ridge
@@ -149,7 +148,8 @@ def regress_pages(
     if prior_sd is None:
         prior_sd = _rounded(10 * y.std() / min(x.std(axis=0).min(), 1), 1)
 
-    drawn, glimpses = to_draw(len(rows)), []
+    table, drawn = table.sampled(len(rows))
+    glimpses = []
     for seen in milestones(len(rows), 30)[1:]:
         progress(0.5 + 0.5 * seen / len(rows), "Updating the posterior")
         data = x[:seen], y[:seen] - level

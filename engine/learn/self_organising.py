@@ -98,19 +98,23 @@ def organising(
     require_between(radius, 0, MOST_SIDE, "The radius")
     require_between(passes, 1, MOST_PASSES, "The number of passes")
     require_between(per_pass, 1, math.inf, "The number of inputs in a pass")
+    require_between(float(np.abs(x).max()), 0, 1e15, "The size of an input")
     require_memory(8 * 64 * side**2 * x.shape[1], "This map")
     random = generator(seed)
-    weights = random.random((side**2, x.shape[1]))
+    # Single precision is twice as quick. All is shifted by 1, or a weight on its way to 0 would
+    # pass through the subnormal numbers, which are slow.
+    x = (x + 1).astype(np.float32)
+    weights = 1 + random.random((side**2, x.shape[1]), np.float32)
     rows, columns = np.divmod(np.arange(side**2), side)
     apart = (rows - rows[:, None]) ** 2 + (columns - columns[:, None]) ** 2
     shown = {*milestones(passes, 25), *np.linspace(0, passes, 26).round().astype(int).tolist()}
     rates = np.geomspace(*_RATES, passes)
     radii = np.geomspace(max(radius, 1e-3), max(min(radius, _LAST_RADIUS), 1e-3), passes)
     waiting, away = np.empty(0, int), np.empty_like(weights)
-    yield 0, weights.copy()
+    yield 0, weights.astype(float) - 1
     for done in range(passes):
         pulls = rates[done] * np.exp(-np.arange(apart.max() + 1) / (2 * radii[done] ** 2))
-        pulls[pulls < 1e-12] = 0
+        pulls = np.where(pulls > 1e-7, pulls, 0).astype(np.float32)
         if not len(waiting):
             waiting = random.permutation(len(x))
         for row in waiting[:per_pass]:
@@ -121,7 +125,7 @@ def organising(
             weights += away
         waiting = waiting[per_pass:]
         if done + 1 in shown:
-            yield done + 1, weights.copy()
+            yield done + 1, weights.astype(float) - 1
 
 
 def kohonen(

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 import polars as pl
 
+from ...engine.arrays import Ints
 from ...engine.learn.classifier import LOSSES
 from ...engine.learn.features import NEIGHBOURS, TOPICS, Feature, offered
 from ...engine.learn.page_classes import (
@@ -19,7 +20,7 @@ from ...engine.learn.page_classes import (
 from ...engine.progress import Progress
 from ...engine.wording import count
 from ..document import Document
-from ..state import Emphasis
+from ..state import Emphasis, no_rows
 from ..widgets.basics import button, column, row
 from ..widgets.marks import Guide, Line, Mark, Points
 from ..widgets.plot import Axis, Plot
@@ -45,6 +46,8 @@ class ClassifyLab(Lab[PageClasses]):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._labels: Labels = {}
+        self._marked = no_rows()
+        """The selection as it was at Run, so that a click on a point does not change the labels."""
         form = self.form
         tip = "A page column, or the selected pages against all others."
         self.labels = form.choice("Labels", tip, first=self._offer_classes)
@@ -61,7 +64,7 @@ class ClassifyLab(Lab[PageClasses]):
             }
         )
         tip = "Train on further points that lie far on the right side of the boundary."
-        self.easy = button(f"Add {EASY_POINTS:,} easy points", self.run, tip, checkable=True)
+        self.easy = button(f"Add {EASY_POINTS:,} easy points", self._toggle, tip, checkable=True)
         self.buttons.addWidget(self.easy)
         self.starters.append(self.easy)
 
@@ -99,14 +102,30 @@ class ClassifyLab(Lab[PageClasses]):
         likely = [feature for feature in (NEIGHBOURS, TOPICS) if feature in features]
         self.features.offer(features, ticked or columns or likely[:1])
 
+    def _labelled(self) -> Ints:
+        if self.result is None or self.result.name != "selection":
+            self._marked = self.document.selection
+        return self._marked
+
     def _selected(self) -> None:
         if self.labels.value == _SELECTION and self.result is None:
             self.changed()
 
+    def _toggle(self) -> None:
+        if self.result is None:
+            self.run()
+        else:
+            self.changed()
+
+    def run(self, work: Callable[[Progress], PageClasses] | None = None) -> None:
+        if len(self.document.selection):
+            self._marked = self.document.selection
+        super().run(work)
+
     def lacks(self) -> str:
         if not self.features.count():
             return "Classify needs pages with links, words or columns of numbers."
-        if self.labels.value == _SELECTION and not len(self.document.selection):
+        if self.labels.value == _SELECTION and not len(self._labelled()):
             return (
                 "Classify needs labels: a page column with two or more values, or a selection. "
                 "Select the pages of one kind on the graph, or open an example."
@@ -117,7 +136,7 @@ class ClassifyLab(Lab[PageClasses]):
         document, name = self.document, self.labels.value
         web = document.web
         selected = name == _SELECTION
-        labels = selection_labels(web, document.selection) if selected else document.columns[name]
+        labels = selection_labels(web, self._labelled()) if selected else document.columns[name]
         options = {
             "positive": self.positive.value,
             "penalty": self.penalty.value(),
@@ -142,8 +161,8 @@ class ClassifyLab(Lab[PageClasses]):
             trained += f" and {EASY_POINTS:,} easy points"
         headline, detail = f"Training error: {both(0)}", f"Trained on {trained}; none held out."
         if tested:
-            detail = f"{headline}. Trained on {trained}, tested on {tested:,}."
-            headline = f"Held-out error: {both(1)}"
+            detail = f"{headline}, on {trained}."
+            headline = f"Held-out error: {both(1)}, on {count(tested, 'page')}"
         pages = result.columns()
         weights = {loss: model.path[-1] for loss, model in result.models.items()}
         table = pl.DataFrame({"weight of": [*result.features, "intercept"], **weights})
@@ -163,7 +182,7 @@ class ClassifyLab(Lab[PageClasses]):
         margins = np.linspace(-2, 4, 121)
         lines = [_line(loss, margins, LOSSES[loss](margins)[0]) for loss in LOSSES]
         self.losses.draw(
-            [Guide(x=0, label="right side →"), *lines],
+            [Guide(x=0, label="correct →"), *lines],
             Axis("margin y xᵀw"),
             Axis("loss of one page", limits=(0, 5)),
         )
@@ -178,7 +197,9 @@ class ClassifyLab(Lab[PageClasses]):
         for loss, model in result.models.items():
             ends = result.plane.boundary(model.after(done), *result.view)
             error = result.errors[loss][step, 0]
-            boundaries.append(_line(loss, *ends.T, f"{loss} loss: {error:.1%} wrong"))
+            boundaries.append(
+                _line(loss, ends[:, 0], ends[:, 1], f"{loss} loss: {error:.1%} wrong")
+            )
             steps = np.minimum(result.steps, model.steps)
             descents.append(_line(loss, result.steps, model.objective[steps]))
         self.points.draw([*self._dots, *boundaries], *self._axes, keep_view=True)
@@ -202,7 +223,7 @@ class ClassifyLab(Lab[PageClasses]):
                             colour={-1: 0, 1: 1, 0: "link"}[sign],
                             label="" if hollow else name,
                             size=size,
-                            shape=sign + 1 if sign >= 0 else 0,
+                            shape=sign + 1,
                             hollow=hollow,
                             names=result.web.labels[rows].to_list(),
                             key=rows,
@@ -219,4 +240,4 @@ class ClassifyLab(Lab[PageClasses]):
 
 def _line(loss: str, x: Sequence[int] | np.ndarray, y: np.ndarray, label: str = "") -> Line:
     colour, dash = _LOOKS[loss]
-    return Line(x, y, colour, label or loss, dash=dash)
+    return Line(x, y, colour, label, dash=dash)

@@ -188,7 +188,7 @@ class EvolveLab(Lab[Result]):
             return Summary(
                 f"{result.correct} of {result.problem.cases} cases right after {bred}",
                 f"The genome is a circuit of {result.problem.gates} gates, of which "
-                f"{len(result.gates())} lead to the output. Guessing gets half of the cases right.",
+                f"{len(result.gates())} lead to the output.",
                 (),
                 steps,
                 result.netlist(),
@@ -236,7 +236,7 @@ class EvolveLab(Lab[Result]):
         if isinstance(result, LearnedParity):
             self.parity.draw(result, generation)
         else:
-            links, name = result.links(generation), result.web.label
+            links, name = result.links(generation), partial(_short_name, result)
             sets = {key: answer.links for key, answer in _answers(result).items()}
             sets["Genetic algorithm"] = links
             texts = {key: [f"{name(a)} → {name(b)}" for a, b in sets[key]] for key in sets}
@@ -260,6 +260,11 @@ class EvolveLab(Lab[Result]):
             document.notify("evolve", Notice(f"Added {added}. Undo takes them away.", seconds=6))
 
         document.edit(result.edit, then)
+
+
+def _short_name(result: Lift, row: int) -> str:
+    name = result.web.label(row)
+    return "this page" if row == result.page and len(name) > 14 else name
 
 
 def _answers(result: Lift) -> dict[str, Answer]:

@@ -15,7 +15,17 @@ from ...engine.progress import Progress
 from ...engine.rank import Rules
 from ..document import Document
 from ..state import Emphasis, Encoding
-from ..widgets.basics import STRETCH, box, button, column, label, row, scrolling, with_role
+from ..widgets.basics import (
+    STRETCH,
+    box,
+    button,
+    column,
+    described,
+    label,
+    row,
+    scrolling,
+    with_role,
+)
 from ..widgets.panel import Needs, Panel
 from ..widgets.picture_export import export_picture
 from ..widgets.table import DataTable, export_table
@@ -65,6 +75,7 @@ class Lab(Panel, Generic[R]):
         self._fresh, self._surveyed, self._live = True, False, False
         self._outdated = False
         self._emphasis: Emphasis | None = None
+        self._encoding: Encoding | None = None
         self._ranked_by: tuple[float, Rules] | None = None
 
         self.form = Form(self.changed)
@@ -75,9 +86,10 @@ class Lab(Panel, Generic[R]):
         self.inputs = box(column((scrolling(self.form), 1), self.buttons))
 
         self.needs = Needs(document, "", *self.examples)
+        self.needs.message.setMargin(8)
         self.headline = label(role="heading", wrap=True)
         self.detail = label(role="muted", wrap=True)
-        self.notes = label(role="problem", wrap=True)
+        self.notes = label(wrap=True)
         self.player = Player()
         self._stage = box(column(self.headline, self.detail, self.notes, spacing=3))
         self._views = QStackedWidget()
@@ -89,13 +101,13 @@ class Lab(Panel, Generic[R]):
 
         self.table = DataTable(document, f"{self.title} result")
         tip = "Add the result to the pages as a column, and colour the graph by it."
-        self.send_button = button("Send to graph", self.send, tip)
+        self.send_button = button("Send to graph", self.send, tip, checkable=True)
         self.export_button = button("Export", tip="Save the result as a table or a picture.")
         self.export_button.setMenu(menu := QMenu(self))
         menu.aboutToShow.connect(lambda: self._fill_export(menu))
         about = label(self.about, wrap=True)
         about.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.results = QTabWidget(accessibleName=f"{self.title}: explanation and result")
+        self.results = described(QTabWidget(), f"{self.title}: explanation and result")
         self.results.addTab(scrolling(box(column(about, margin=4))), "How it works")
         self.result_buttons = row(self.send_button, self.export_button, STRETCH)
         self.results.addTab(box(column((self.table, 1), self.result_buttons)), "Result")
@@ -103,6 +115,7 @@ class Lab(Panel, Generic[R]):
         self.player.moved.connect(self._show_step)
         self.follow(document.columns_changed)
         document.opened.connect(self._opened)
+        document.look_changed.connect(self._look_changed)
         self.say(_READY)
 
     # What a lab gives
@@ -183,7 +196,7 @@ class Lab(Panel, Generic[R]):
         with_role(self.needs.message, "problem" if problem else "muted")
         self._views.setCurrentIndex(0)
         self.results.setCurrentIndex(0)
-        self.results.setTabEnabled(1, False)
+        self.results.setTabVisible(1, False)
         self.light(None)
         self.cleared.emit()
 
@@ -193,16 +206,24 @@ class Lab(Panel, Generic[R]):
             self.document.emphasise(emphasis)
 
     def send(self) -> None:
-        if (summary := self.summary) and summary.pages is not None:
+        """Put the result on the graph while the button is down, and take the colours off after."""
+        summary = self.summary
+        if self.send_button.isChecked() and summary and summary.pages is not None:
             columns = [summary.pages[name] for name in summary.sent]
+            self._encoding = Encoding(colour=columns[0])
             self.document.add_columns(*columns)
-            self.document.encode(Encoding(colour=columns[0]))
+            self.document.encode(self._encoding)
+        elif self.document.encoding is self._encoding:
+            self.document.encode(Encoding())
 
     def showEvent(self, event: QShowEvent, /) -> None:
         super().showEvent(event)
         self.document.emphasise(self._emphasis)
         if self._outdated:
             self.changed()
+
+    def _look_changed(self) -> None:
+        self.send_button.setChecked(self.document.encoding is self._encoding)
 
     def _enable(self, enabled: bool) -> None:
         for starter in self.starters:
@@ -244,14 +265,15 @@ class Lab(Panel, Generic[R]):
         first, self.result, self.summary = self.result is None, result, summary
         self.headline.setText(summary.headline)
         self.detail.setText(summary.detail)
-        self.notes.setText(" ".join(summary.notes))
+        self.notes.setText(" ".join(["Note:", *summary.notes]))
         self.notes.setVisible(bool(summary.notes))
         self._views.setCurrentIndex(1)
-        self.results.setTabEnabled(1, True)
+        self.results.setTabVisible(1, True)
         if first:
             self.results.setCurrentIndex(1)
         self.table.show_frame(summary.table, tips=summary.tips)
         self.send_button.setVisible(summary.pages is not None)
+        self.send()
         self.light(summary.emphasis)
         self.present(result)
         self.player.load(summary.steps)

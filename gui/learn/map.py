@@ -28,7 +28,7 @@ _OWN_NAMES = 0
 _TIPS = {
     "cell": "The cell’s row and column.",
     "right": "How many of the bitmaps with one pixel flipped keep their label.",
-    "ambiguous": "Flips that leave the bitmap just as near to another.",
+    "ambiguous": "Flips that leave the bitmap at least as near to another.",
 }
 
 
@@ -59,7 +59,8 @@ class MapLab(Lab[PageMap]):
         self.passes = form.number("Passes", tip, PASSES, (1, MOST_PASSES), 100)
         self.seed = form.seed("the starting weights")
         tip = "Open the LED exercise’s file: a count, then each digit and its 4 × 5 bitmap."
-        self.buttons.addWidget(button("Open digits file…", self._ask_digits, tip))
+        self.open_button = button("Open digits file…", self._ask_digits, tip)
+        self.buttons.addWidget(self.open_button)
 
         self.view, self.errors = MapView(), Plot("Distance to the winner")
         self.grid = DrawingGrid()
@@ -124,7 +125,7 @@ class MapLab(Lab[PageMap]):
             trials, right = flips.pixels * len(flips.right), int(flips.right.sum())
             headline += f"; with one pixel flipped, {right:,} of {trials:,} ({right / trials:.1%})"
             tied = count(int(flips.ambiguous.sum()), "flip")
-            detail += f" After {tied} the bitmap is just as near to another."
+            detail += f" {tied} leave a bitmap at least as near to another."
             scores = {"right": flips.right, "ambiguous": flips.ambiguous}
             table = pl.DataFrame({"label": result.labels, "flips": flips.pixels, **scores})
         pages = result.columns()
@@ -134,9 +135,9 @@ class MapLab(Lab[PageMap]):
         )
 
     def present(self, result: PageMap) -> None:
-        passes, errors = zip(*((s.passes, s.error) for s in result.stages), strict=True)
+        passes, errors = zip(*((s.passes, s.error) for s in result.stages[1:]), strict=True)
         line = Line(passes, errors, label="distance to winner")
-        self.errors.draw([line], Axis("pass", whole=True), Axis(limits=(0, 1.02 * max(errors))))
+        self.errors.draw([line], Axis("pass", log=True), Axis(limits=(0, 1.02 * max(errors) or 1)))
         self.grid.setVisible(result.shape is not None)
         self.clear.setVisible(result.shape is not None)
         self.typed.setVisible(result.shape is None)
@@ -149,7 +150,7 @@ class MapLab(Lab[PageMap]):
     def draw(self, result: PageMap, step: int) -> str:
         stage = result.stages[step]
         self.view.show_map(stage, result.shape)
-        self.errors.set_cursor(stage.passes)
+        self.errors.set_cursor(stage.passes or None)
         self._recognise()
         self._mirror_selection()
         return f"Pass {stage.passes:,} of {result.map.passes:,}"

@@ -104,11 +104,12 @@ class MapView(_Grid):
         self.answer: int | None = None
         """The cell that a new input takes its label from."""
         self.selected: list[int] = []
-        self._ridges = np.empty(0)
+        self._ridges, self._brief = np.empty(0), True
 
     def show_map(self, found: Map, bitmap: tuple[int, int] | None) -> None:
         self.map, self.bitmap, self.shape = found, bitmap, (found.side, found.side)
         self.square, self._ridges = bitmap is not None, found.ridges()
+        self._brief = all(len(str(name)) < 4 for name in found.labels.values())
         self.update()
 
     def paint_picture(self, painter: QPainter, rect: QRectF) -> None:
@@ -132,7 +133,7 @@ class MapView(_Grid):
             self.outline(painter, self.answer, "hit")
 
     def _paint_label(self, painter: QPainter, place: QRectF, name: str) -> None:
-        painter.setFont(font(12 if len(name) < 4 else 10, bold=len(name) < 4))
+        painter.setFont(font(12, bold=True) if self._brief else font(10))
         metrics = painter.fontMetrics()
         lines = name.split(maxsplit=1) if place.height() > 26 and not self.bitmap else [name]
         room = int(place.width())

@@ -1,10 +1,11 @@
 """An evolved circuit, drawn gate by gate, beside the cases that it gets right."""
 
+import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from ...engine.learn.circuit import LearnedParity, arrange
 from ..widgets.basics import row
-from ..widgets.marks import Cells, Line, Mark, Note, Points
+from ..widgets.marks import Line, Note, Points
 from ..widgets.plot import Axis, Plot
 
 _NO_TICKS = {-9.0: ""}
@@ -19,11 +20,8 @@ class ParityView(QWidget):
     def draw(self, result: LearnedParity, generation: int) -> None:
         gates, bits = result.gates(generation), result.problem.bits
         places = arrange(gates, bits)
-        wires: list[Mark] = [
-            Line(*zip(places[wire], places[gate.wire], strict=True), "link", width=1)
-            for gate in gates
-            for wire in gate.inputs
-        ]
+        ends = np.array([[places[w], places[gate.wire]] for gate in gates for w in gate.inputs])
+        wires = [Line(wire[:, 0], wire[:, 1], "link", width=1) for wire in ends]
         names = {bit: f"x{bit + 1}" for bit in range(bits)}
         notes = [Note(*places[bit], name, "muted") for bit, name in names.items()]
         notes += [Note(*places[gate.wire], gate.kind) for gate in gates]
@@ -38,9 +36,13 @@ class ParityView(QWidget):
             Axis(limits=(-0.7, bits - 0.3), flipped=True, ticks=_NO_TICKS),
         )
         right = result.right(generation)
+        y, x = np.divmod(np.arange(len(right)), 2 ** (bits // 2))
         self.cases.draw(
-            [Cells(right.reshape(2 ** (bits // 2), -1))],
-            Axis(f"{right.sum()} cases right (filled)", ticks=_NO_TICKS),
+            [
+                Points(x[right], y[right], label=f"{right.sum()} right", size=7, shape=2),
+                Points(x[~right], y[~right], "hit", f"{(~right).sum()} wrong", size=7, shape=7),
+            ],
+            Axis("one mark for each case", ticks=_NO_TICKS),
             Axis(ticks=_NO_TICKS),
             square=True,
         )

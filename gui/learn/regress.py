@@ -128,9 +128,13 @@ class RegressLab(Lab[PageRegression]):
         ridge = f"ridge regression with λ = σ²/s² = {result.penalty:.4g}"
         detail = (
             f"σ = {result.noise_sd:.4g}, s = {result.prior_sd:.4g}: log marginal likelihood "
-            f"{result.posterior.log_evidence:,.2f}. ".replace(" -", " −")
+            f"{result.posterior.log_evidence:,.2f}.\n".replace(" -", " −")
         )
-        detail += f"With m₀ = 0 it would be {ridge}." if result.prior_mean else f"MAP = {ridge}."
+        detail += (
+            f"With m₀ = 0 it would be {ridge}."
+            if result.prior_mean
+            else f"The MAP estimate is {ridge}."
+        )
         return Summary(
             f"R² = {result.explained:.3f}; {len(outside):,} of {count(len(result.rows), 'page')} "
             f"outside the {LEVEL:.0%} band",
@@ -170,11 +174,13 @@ class RegressLab(Lab[PageRegression]):
                 marks.append(Points(*place, colour, name, size, shape, names=names, key=rows))
         marks.append(Line(across, mean, "text", "predictive mean"))
         several = f"prediction from {len(result.features)} features"
-        margin = 0.15 * np.ptp(y)
+        final = result.glimpses[-1].band
+        bottom, top = min(y.min(), final[2].min()), max(y.max(), final[3].max())
+        margin = 0.03 * (top - bottom)
         self.points.draw(
             marks,
             Axis(result.features[0] if len(result.features) == 1 else several),
-            Axis(result.name, limits=(y.min() - margin, y.max() + margin)),
+            Axis(result.name, limits=(bottom - margin, top + margin)),
         )
         self._draw_weights(result, step)
         return f"{glimpse.seen:,} of {count(len(result.rows), 'page')} seen"
