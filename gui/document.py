@@ -263,6 +263,12 @@ class Document(QObject):
         self._measures.update({column.name: column for column in columns})
         self.columns_changed.emit()
 
+    def drop_columns(self, *names: str) -> None:
+        """Remove computed page columns."""
+        for name in names:
+            self._measures.pop(name, None)
+        self.columns_changed.emit()
+
     # The ranking
 
     def set_parameter(self, value: float, moving: bool = False) -> None:

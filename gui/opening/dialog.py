@@ -62,6 +62,7 @@ class OpenDialog(QDialog):
     def __init__(self, jobs: Jobs, parent: QWidget, request: Request, question: str = "") -> None:
         super().__init__(parent)
         self._jobs, self._text = jobs, request.text
+        self._more_pages = request.more_pages
         self._opened: files.Opened | None = None
         self.setWindowTitle("Open a web")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -83,6 +84,9 @@ class OpenDialog(QDialog):
         swap = button("Rotate", self._rotate, "Move each file to the next role.")
         grid.addWidget(swap, 1, 3)
         swap.setVisible(bool(question))
+        if request.more_pages:
+            more = ", ".join(path.name for path in request.more_pages)
+            grid.addWidget(label(f"Read with the titles: {more}", "caption", wrap=True), 3, 1)
         slots = card(grid)
         slots.setVisible(request.text is None)
 
@@ -115,7 +119,7 @@ class OpenDialog(QDialog):
 
     def request(self) -> Request:
         links, pages, keywords = (slot.path for slot in self.slots.values())
-        return Request(links, pages, keywords, self.form.choices, self._text)
+        return Request(links, pages, keywords, self.form.choices, self._text, self._more_pages)
 
     def _rotate(self) -> None:
         texts = [slot.text() for slot in self.slots.values()]

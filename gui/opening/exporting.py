@@ -27,5 +27,6 @@ def export_ranking(document: Document, parent: QWidget, only_hits: bool = False)
 
 def export_web(document: Document, parent: QWidget) -> None:
     web = document.web.with_pages(document.columns)
-    if path := ask_save_path(parent, "Export the web", web.name, files.WEB_WRITERS):
+    kinds = {suffix: writer.label for suffix, writer in files.WEB_WRITERS.items()}
+    if path := ask_save_path(parent, "Export the web", web.name, kinds):
         document.write(path, lambda progress: files.write_web(web, path))

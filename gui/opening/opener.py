@@ -56,7 +56,7 @@ class Opener:
         web = self._document.web if onto_open_web and self._document.web.size else None
 
         def guessed(roles: "files.Roles") -> None:
-            request = Request(roles.links, roles.pages, roles.keywords)
+            request = Request(roles.links, roles.pages, roles.keywords, more_pages=roles.more_pages)
             if not roles.sure:
                 self.ask(request, "Is each file in its right role?")
             elif roles.links is None and web is self._document.web:
@@ -117,8 +117,8 @@ class Opener:
         names = " and ".join(path.name for path in request.paths)
 
         def work(progress: Progress) -> tuple[Edit, Sequence[str]]:
-            opened = files.open_web(web, request.pages, request.keywords, progress=progress)
-            return adoption(f"Add {names}", web, opened.web), opened.notes
+            opened = files.open_web(web, request.page_files, request.keywords, progress=progress)
+            return adoption(f"Add {names}", web, opened.web), opened.notes + opened.questions
 
         def done(result: tuple[Edit, Sequence[str]]) -> None:
             edit, notes = result

@@ -3,6 +3,7 @@
 import json
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from ...engine.files import Choices
 from ..settings import settings
@@ -15,13 +16,7 @@ _ROLES = ("links", "pages", "keywords")
 def recent() -> list[Request]:
     """Newest first."""
     try:
-        return [
-            Request(
-                **{role: Path(entry[role]) for role in _ROLES if role in entry},  # pyright: ignore[reportArgumentType]
-                choices=Choices(**entry["choices"]),
-            )
-            for entry in json.loads(str(settings().value("recent", "[]")))
-        ]
+        return [_request(entry) for entry in json.loads(str(settings().value("recent", "[]")))]
     except (ValueError, TypeError, KeyError):  # A damaged list must not keep the menu from opening.
         return []
 
@@ -33,13 +28,11 @@ def remember(request: Request) -> None:
 
 
 def store(requests: list[Request]) -> None:
-    entries = [
-        {role: str(path.resolve()) for role in _ROLES if (path := getattr(request, role))}
-        | {
-            "choices": {
-                key: value for key, value in asdict(request.choices).items() if value is not None
-            }
-        }
-        for request in requests
-    ]
-    settings().setValue("recent", json.dumps(entries))
+    entries = [asdict(request) for request in requests]
+    settings().setValue("recent", json.dumps(entries, default=lambda path: str(path.resolve())))
+
+
+def _request(entry: dict[str, Any]) -> Request:
+    links, pages, keywords = (Path(entry[role]) if entry[role] else None for role in _ROLES)
+    more = tuple(map(Path, entry["more_pages"]))
+    return Request(links, pages, keywords, Choices(**entry["choices"]), more_pages=more)

@@ -52,6 +52,10 @@ class Axis:
 class _AxisItem(pg.AxisItem):
     axis = Axis()
 
+    def boundingRect(self) -> QRectF:
+        """With room for the labels at the two ends, which pyqtgraph would leave out."""
+        return super().boundingRect().adjusted(-12, -9, 12, 9)
+
     def tickValues(self, minVal: float, maxVal: float, size: float) -> Any:
         """Round numbers, a single level of them."""
         low, high = sorted((minVal, maxVal))
