@@ -10,6 +10,7 @@ from ..arrays import Ints, Sparse
 from ..network import Network
 from .index import index_of
 from .matching import Match, match, pages_with
+from .options import TermOptions
 from .tree import Term, terms_of
 
 
@@ -36,38 +37,39 @@ class TermDocument:
     queries: list[QueryVector]
 
 
-def term_document(web: Network, queries: Sequence[str] = ()) -> TermDocument:
+def term_document(
+    web: Network, queries: Sequence[str] = (), terms: TermOptions | None = None
+) -> TermDocument:
     """T over the web's keywords (else its words) in alphabetical order, and each query's vectors.
 
-    A query's term that is not among them, such as a phrase or an unknown word, gets a further row.
+    A query's term that is none of these rows gets a further one: a phrase, an unknown word or,
+    under stemming, a word in all its forms.
     """
-    index = index_of(web)
+    index, stem = index_of(web), bool(terms and terms.stem)
     postings = index.keywords if index.by_keywords else index.words
-    terms, blocks = postings.spellings.to_list(), [postings.counts.sign().astype(np.int32)]
-    further: dict[tuple[int, tuple[str, ...]], int] = {}
+    names, blocks = postings.spellings.to_list(), [postings.counts.sign().astype(np.int32)]
+    further: dict[tuple[tuple[str, ...], bytes], int] = {}
 
     def row_of(term: Term) -> int:
-        if index.by_keywords:
-            row = term.keyword
-        else:
-            row = postings.find(term.words[0]) if len(term.words) == 1 else -1
-        if row >= 0:
+        pages = np.unique(pages_with(index, term, stem))
+        row = term.keyword if index.by_keywords else postings.find(" ".join(term.words))
+        if row >= 0 and np.array_equal(postings.pages(row), pages):
             return row
-        if (key := (term.keyword, term.words)) not in further:
-            further[key] = len(terms)
+        if (key := (term.words, pages.tobytes())) not in further:
+            further[key] = len(names)
             has = np.zeros((1, web.size), np.int32)
-            has[0, pages_with(index, term)] = 1
-            terms.append(term.text)
+            has[0, pages] = 1
+            names.append(f"{term.text} (all forms)" if row >= 0 else term.text)
             blocks.append(csr_array(has))
         return further[key]
 
-    matches = [match(web, query) for query in queries]
+    matches = [match(web, query, terms=terms) for query in queries]
     rows = [{term: row_of(term) for term, _ in terms_of(found.tree)} for found in matches]
     matrix = vstack(blocks, format="csr")
     vectors = []
     for found, row in zip(matches, rows, strict=True):
-        q, q_not = np.zeros((2, len(terms)), np.int32)
+        q, q_not = np.zeros((2, len(names)), np.int32)
         for term, wanted in terms_of(found.tree):
             (q if wanted else q_not)[row[term]] = 1
         vectors.append(QueryVector(found, row, q, q @ matrix, q_not, q_not @ matrix))
-    return TermDocument(terms, matrix, vectors)
+    return TermDocument(names, matrix, vectors)

@@ -9,7 +9,7 @@ from ..arrays import Floats, Ints
 from ..picture.layout import DENSE_PAGES
 from ..picture.plane import as_points, as_positions, sunflower
 from ..picture.spacing import parted
-from ..picture.stress import _off_discs
+from ..picture.stress import off_discs
 from ..progress import Progress, quiet
 from .columns import groups_of
 from .topic_model import Topics
@@ -72,5 +72,5 @@ def topic_layout(
         return as_positions(parted(points, radii, 6, lambda: progress(0.9, "Laying out")))
     # The compiled route would keep a class-size web waiting.
     for _ in range(60):
-        points = points + 0.5 * _off_discs(points[None], radii)[0]
+        points = points + 0.5 * off_discs(points[None], radii)[0]
     return as_positions(points)

@@ -263,6 +263,12 @@ def test_the_vectors_of_the_lecture():
     assert np.flatnonzero(but.q_not).tolist() == [18]
 
 
+def test_under_stemming_a_word_has_a_row_for_all_its_forms():
+    steps = term_document(written("dog", "dogs", "cat"), ["dog cat"], TermOptions(stem=True))
+    assert steps.terms == ["cat", "dog", "dogs", "dog (all forms)"]
+    assert steps.queries[0].d.tolist() == [1, 1, 1]
+
+
 def test_a_cancelled_index_is_built_again():
     def cancel(share, label):
         raise Cancelled
