@@ -38,7 +38,7 @@ class Composer:
         marks, in_use = self._keep(
             "marks",
             (links, subject.hits, subject.selection, subject.lit_pages),
-            (subject.rules.teleport_to,),
+            (subject.rules.teleport_to, subject.mark_dangling),
             lambda: page_marks(subject, links),
         )
         colours = None

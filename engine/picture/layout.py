@@ -10,7 +10,8 @@ from ..progress import Progress, part, quiet
 from .multilevel import lay_out_large
 from .pack import components, packed
 from .plane import Points, as_positions
-from .stress import lay_out_one, lay_out_stack
+from .stress import lay_out_stack
+from .untangle import lay_out_one
 
 DENSE_PAGES = 300
 """Components up to this size need no compiler."""
@@ -97,12 +98,12 @@ def _lay_out_small(
         links = slice(*first.searchsorted(np.array([start, end], first.dtype)))
         i, j = first[links] - start, second[links] - start
         linked = np.zeros(((end - start) // size, size, size), bool)
-        linked[i // size, i % size, j % size] = linked[i // size, j % size, i % size] = True
+        linked[i // size, i % size, j % size] = True
         stack = rows[start:end].reshape(-1, size)
         if alone:
             points[stack[0]] = lay_out_one(linked[0], radii[stack[0]])
         else:
-            points[stack] = lay_out_stack(linked, radii[stack])
+            points[stack] = lay_out_stack(linked | linked.transpose(0, 2, 1), radii[stack])
         start = end
 
 

@@ -20,7 +20,7 @@ _DIAMOND = np.array([1, 1j, -1, -1j])
 
 def page_marks(subject: Subject, links: Links) -> tuple[Ints, int]:
     """Each page's marks, and all that are in use."""
-    marks = links.dangling * np.uint8(DANGLING)
+    marks = links.dangling * np.uint8(DANGLING if subject.mark_dangling else 0)
     if subject.hits is not None:
         marks |= subject.hits * np.uint8(HIT)
     marks[subject.lit_pages] |= LIT

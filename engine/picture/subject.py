@@ -31,6 +31,7 @@ class Subject:
     lit_links: Ints = field(default_factory=lambda: NO_LINKS)
     """(k, 2) rows. They need not be links of the web."""
     lit_name: str = ""
+    mark_dangling: bool = True
     colour_by: pl.Series | None = None
     size_by: pl.Series | None = None
 

@@ -27,6 +27,7 @@ def graph_svg(
     alpha: float | None = None,
     marked: Bools | Ints | Sequence[int] | None = None,
     marked_label: str = "matches the query",
+    mark_dangling: bool = True,
     width: int = 900,
     height: int = 480,
     palette: Palette = LIGHT,
@@ -51,6 +52,7 @@ def graph_svg(
         alpha=DEFAULT_ALPHA if alpha is None else alpha,
         hits=hits,
         hits_name=marked_label,
+        mark_dangling=mark_dangling,
     )
     style = Style(width, height, palette, type_scale, 2.0, legend=legend, labels=labels)
     scene = Composer().compose(subject, style)

@@ -73,6 +73,12 @@ def test_plain_planar_webs_have_no_crossing(graph):
     assert crossings(web, layout(web)) == 0
 
 
+def test_a_crossing_that_stress_prefers_is_repaired():
+    links = "AB AD BD BE CA CD CF DG ED EH FD FI GF GH GJ HD HK JK KJ KL LG LJ"
+    web = Network.from_links(links.split())
+    assert crossings(web, layout(web)) == 0
+
+
 @given(small_webs(most=12))
 def test_discs_of_any_small_web_are_apart(web):
     positions = layout(web)

@@ -211,8 +211,10 @@ def test_svg_has_scores_marks_and_a_legend():
 
 
 def test_a_handout_shows_weights_and_gives_no_score_away():
-    svg = graph_svg(Network.from_links([("A", "B", 2.5), ("B", "A", 1), ("B", "C", 7)]))
-    assert sorted(svg_texts(svg)) == ["1", "2.5", "7", "A", "B", "C", "dangling"]
+    web = Network.from_links([("A", "B", 2.5), ("B", "A", 1), ("B", "C", 7)])
+    svg = graph_svg(web, mark_dangling=False)
+    assert "dasharray" not in svg
+    assert sorted(svg_texts(svg)) == ["1", "2.5", "7", "A", "B", "C"]
     discs = next(g for g in ElementTree.fromstring(svg) if g.get("stroke") == LIGHT.card)
     assert len({(disc.get("r"), disc.get("fill")) for disc in discs}) == 1
 
