@@ -29,7 +29,7 @@ _WRAPPINGS = [
         (r"^ *Columns? \d+( (through|and) \d+)?:? *$|^(Name: .*)?dtype: \w+$", ""),
         (r"(?<=[\d.]) ?[-+] ?0\.?0*(e\+00)?[ij]\b", ""),
         (r"\\[td]?frac\{(\d+)\}\{(\d+)\}", r" \1/\2 "),
-        (r"\\(begin|end)\{\w+\}|\b(np\.)?(array|float64)\(|(?<=[\])])\^?T\b|->", " "),
+        (r"\\(begin|end)\{\w+\}|\b(np\.)?(array|float64)\(|(?<=[\])}])\^?T\b|->", " "),
         (r"(?<=\d) %", "%"),
     )
 ]
@@ -38,7 +38,7 @@ _FILLERS = {"and", "then", "page", "pages"}
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    """`units[k]` is the worth of the last digit of `values[k]`. Without `rows`, no page is named."""
+    """`units[k]` is the worth of the last digit of `values[k]`. `rows` are the pages, if named."""
 
     values: Floats
     units: Floats
@@ -86,9 +86,10 @@ def read_answer(problem: Problem, text: str) -> Scores | Order:
 
     n, numbers = problem.web.size, all(item.number for item in items)
     wholes = [item.text.rstrip(".") for item in items if not item.score]
-    if numbers and len(items) == n and {*wholes} <= {"0", "1"}:
-        if len(wholes) < n or (wholes.count("1") == 1 and n > 2):
-            return _scores(items, None, factor)
+    # Whole numbers in a vector of scores are 0, or the 1 of a page that has it all.
+    vector = {*wholes} <= {"0", "1"} and (len(wholes) < n or (wholes.count("1") == 1 and n > 2))
+    if numbers and len(items) == n and vector:
+        return _scores(items, None, factor)
     if any(item.score for item in items):
         return _labelled(problem, items, factor)
     if all(item.row is not None for item in items):

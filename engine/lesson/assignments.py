@@ -147,12 +147,10 @@ def _course_tasks(problem: Problem) -> list[tuple[str, ...]]:
         ),
         ("Decompose $G$. Is 1 an eigenvalue? Is the dominant eigenvector non-negative?",),
         ("Find and fix any dangling pages. Decompose the fixed $G$.",),
-        ("Scale an eigenvector of eigenvalue 1 to sum 1 and rank the pages. Is it the only one?",),
+        ("Scale an eigenvector of eigenvalue 1 to sum 1 and rank the pages. Is it unique?",),
         ("Run the power method on $G$. Does it stop, after how many steps, and at which vector?",),
         ("Is the web strongly connected before the dangling fix? Is it afterwards?",),
-        (
-            "Form $αG + (1 − α)E$ with $E = 𝟏𝟏^T/n$. Rank the pages by it, and compare the rankings.",
-        ),
+        ("Form $αG + (1 − α)E$ with $E = 𝟏𝟏^T/n$. Rank by it, and compare the rankings.",),
     ]
 
 

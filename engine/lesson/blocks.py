@@ -84,7 +84,7 @@ class Table:
 class Eigenvalues:
     """Distinct eigenvalues in the complex plane, and the table of them to stand beside it."""
 
-    values: NDArray[np.complex128]
+    values: NDArray[Any]
     table: Table
 
 

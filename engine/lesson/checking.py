@@ -1,6 +1,6 @@
 """Check my answer: is it right to the digits given, and if not, which slip reproduces it?"""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,7 +30,7 @@ class Verdict:
 
     right: bool
     explanations: list[tuple[Slip, ...]]
-    blocks: list[Block]
+    blocks: Sequence[Block]
 
 
 def check(problem: Problem, text: str, progress: Progress = quiet) -> Verdict:
@@ -92,7 +92,9 @@ def _check_scores(problem: Problem, given: Scores, progress: Progress) -> Verdic
         if given.rows is not None:
             return {"": given.rows}
         ways = {"in the order of the ids": problem.pages, "in the file's order": np.arange(n)}
-        return ways | ({"as sorted": np.argsort(-np.abs(x))} if falling else {})
+        if falling:
+            ways["as sorted"] = np.argsort(-np.abs(x))
+        return ways
 
     def near(x: Floats, share: float = 0.5) -> Bools:
         return np.abs(x - values) <= share * units + _SOLVER_ERROR
@@ -147,7 +149,7 @@ def _check_order(problem: Problem, rows: Ints, progress: Progress) -> Verdict:
     if len(rows) < web.size:
         read = f"the first {count(len(rows), 'page')}"
         for query in problem.queries:
-            hits = match(web, query).hits
+            hits = match(web, query, terms=problem.terms).hits
             if hits.sum() == len(rows) and hits[rows].all():
                 among, read = hits, f"the answer to “{query}”"
     read = f"Read as {read}."

@@ -77,9 +77,7 @@ def _groups(problem: Problem, noun: str, labels: Ints) -> Table:
     sizes = np.bincount(labels[labels >= 0])
     largest = np.argsort(-sizes, kind="stable")[:_LISTED_GROUPS]
     members = [np.flatnonzero(labels == group) for group in largest]
-    cells = [
-        [f"{len(rows):,}", problem.listed(rows, 30 if problem.small else 3)] for rows in members
-    ]
+    cells = [[f"{len(rows):,}", problem.listed(rows)] for rows in members]
     which = f"The {len(largest)} largest" if len(largest) < len(sizes) else "The"
     caption = rich("{} {}{}.", which, noun, "s" * (len(sizes) > 1))
     return Table(caption, header("Size", "Pages"), cells, "rw", members)

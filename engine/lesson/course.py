@@ -24,7 +24,8 @@ def adjacency_blocks(problem: Problem) -> list[Block]:
     ends = "ij" if problem.sources == "rows" else "ji"
     explanation = say(
         "Entry $(i, j)$ of the adjacency matrix $A$ is {} from page ${}$ to page ${}$, and 0 where "
-        "there is none. So each {} lists one page's out-links. Pages stand in the order of their ids.",
+        "there is none. So each {} lists one page's out-links. Pages stand in the order of "
+        "their ids.",
         what,
         *ends,
         problem.line,
@@ -47,9 +48,7 @@ def matrix_step(problem: Problem, progress: Progress) -> Section:
         caption = rich("The raw Google matrix $G$.")
         blocks.append(square(problem, "G", caption, problem.links.dense(), dangling))
     if len(dangling):
-        template = (
-            "The {} sums are 1, *except for {}, where {} 0*: without links, nothing is divided."
-        )
+        template = "The {} sums are 1, *except for {}, where {} 0*: there is nothing to divide."
         verb = "it is" if len(dangling) == 1 else "they are"
         blocks.append(answer(template, line, problem.listed(dangling), verb))
     else:
@@ -179,12 +178,14 @@ def ranking_step(problem: Problem, progress: Progress) -> Section:
 
 
 def order_answer(problem: Problem, solved: Solved) -> Paragraph:
-    """The whole order of a small web, and in words the first three pages of a large one."""
+    """The whole order where it is short, and otherwise the first three pages in words."""
     best, ranks = solved.standings.order[:3], solved.standings.ranks[:4]
     names = problem.names(best)
-    if problem.small or len(set(ranks.tolist())) < len(ranks):
+    if problem.named_pages == problem.web.size or len(set(ranks.tolist())) < len(ranks):
         template = "The order is *{}*. The top score is {}."
-        return answer(template, problem.order_text(solved), score_text(solved.scores[best[0]]))
+        return answer(
+            template, problem.order_text(solved), score_text(float(solved.scores[best[0]]))
+        )
     pairs = zip(names, map(score_text, solved.scores[best]), strict=True)
     template = "The first page is *{}* ({}), the second *{}* ({}) and the third *{}* ({})."
     return answer(template, *(value for pair in pairs for value in pair))
@@ -198,8 +199,16 @@ def _both_rules(problem: Problem, alpha: float | None) -> list[Block]:
     moved = np.flatnonzero(own.standings.by_page() != other.standings.by_page())
     if not len(moved):
         return [say("In some courses {}. Here that gives the same order.", rule)]
-    template = "In some courses {}. *That gives another order*, in which {} change rank: {}"
-    return [answer(template, rule, count(len(moved), "page"), rival.order_text(other))]
+    lead = "In some courses {}. *That gives another order.* "
+    if problem.named_pages == problem.web.size:
+        return [answer(lead + "It is *{}*.", rule, rival.order_text(other))]
+    first = moved[other.standings.by_page()[moved].argmin()]
+    ranks = (f"{solved.standings.by_page()[first]:,}" for solved in (own, other))
+    template = lead + "It moves {}, first of all {} from rank {} to rank {}."
+    return [
+        answer(template, rule, count(len(moved), "page"), *problem.names([first]), *ranks),
+        ranked_table(rival, "The ranking by that rule", other, {"Score": other.scores}),
+    ]
 
 
 def teleport_step(problem: Problem, progress: Progress) -> Section:
@@ -208,7 +217,7 @@ def teleport_step(problem: Problem, progress: Progress) -> Section:
     shown = setting(alpha)
     blocks: list[Block] = [
         say(
-            "Let the surfer follow a link with chance $α = {}$, and otherwise jump to {} at random:",
+            "Let the surfer follow a link with chance $α = {}$, and else jump to {} at random:",
             shown,
             "one of the chosen pages" if problem.rules.teleport_to else "any page",
         )
@@ -252,6 +261,7 @@ def _side_by_side(problem: Problem, plain: Solved, solved: Solved) -> Table:
     left, right = plain.standings, solved.standings
     before, after = left.order[:shown], right.order[:shown]
     rises = left.by_page()[after] - right.ranks[:shown]
+    moves = [f"{'up' if rise > 0 else 'down'} {abs(rise):,}" if rise else "" for rise in rises]
     columns = [
         map(str, left.ranks),
         problem.names(before),
@@ -260,7 +270,7 @@ def _side_by_side(problem: Problem, plain: Solved, solved: Solved) -> Table:
         problem.names(after),
         map(score_text, solved.scores[after]),
         map(score_text, unit_length(solved.scores)[after]),
-        (f"{'up' if rise > 0 else 'down'} {abs(rise):,}" if rise else "" for rise in rises),
+        (move if was else "was 0" for move, was in zip(moves, plain.scores[after], strict=True)),
     ]
     with_alpha = f"$α = {setting(problem.alpha or 0)}$"
     return Table(

@@ -1,4 +1,4 @@
-"""An eigendecomposition as blocks: the eigenvalues, what they mean, and the leading eigenvectors."""
+"""An eigendecomposition as blocks: eigenvalues, what they mean, and the leading eigenvectors."""
 
 import numpy as np
 
@@ -53,11 +53,12 @@ def eigenvalue_blocks(problem: Problem, found: Spectrum, explain: bool = True) -
         for value, repeats in zip(values[:shown].tolist(), times.tolist(), strict=False)
     ]
     whole = found.complete and len(values) <= shown
+    columns = 3 if found.complete or times.max() > 1 else 2
     table = Table(
         rich("The eigenvalues." if whole else "The leading eigenvalues."),
-        header("$λ$", "$|λ|$", "Times"),
-        cells,
-        "rrr",
+        header("$λ$", "$|λ|$", "Times")[:columns],
+        [line[:columns] for line in cells],
+        "r" * columns,
         marked=frozenset([0]),
     )
     return [Eigenvalues(values, table), *(_explained(values, times) if explain else ())]

@@ -2,12 +2,12 @@
 
 import tomllib
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
-from itertools import count as counting
 from string import ascii_uppercase
 
 import numpy as np
+import polars as pl
 
 from ..arrays import Bools, Floats
 from ..errors import EigensurfError
@@ -82,30 +82,23 @@ def exercises(recipe: Recipe, progress: Progress = quiet) -> Iterator[Problem]:
     seen: set[bytes] = set()
     for group in range(1, recipe.groups + 1):
         rng = np.random.default_rng([recipe.seed, group])
-        for tries in counting():
+        for _ in range(_TRIES):
             progress((group - 1) / recipe.groups, "Making webs")
-            if tries == _TRIES:
-                raise EigensurfError(
-                    f"No web without tied scores was found for group {group}. Try another number "
-                    "of pages, fewer dangling pages or traps, or a larger α."
-                )
             problem = Problem(_web(recipe, rng), recipe.alpha, recipe.rules)
             scores = problem.solved(problem.alpha).scores
             # The sorted scores do not depend on the pages' names.
             signature = np.sort(scores).round(7).tobytes()
             if signature not in seen and _apart(scores) and _well_posed(recipe, problem):
                 break
+        else:
+            raise EigensurfError(
+                f"No new web without tied scores was found for group {group}. Try another number "
+                "of pages, fewer dangling pages or traps, or a larger α."
+            )
         seen.add(signature)
         keywords, queries = _keywords(recipe, rng)
-        links = zip(problem.web.sources.tolist(), problem.web.targets.tolist(), strict=True)
-        ids = problem.web.ids
-        web = Network.from_links(
-            [(ids[i], ids[j]) for i, j in links],
-            ids,
-            keywords=dict(zip(ids, keywords, strict=True)),
-            name=f"Group {group}",
-        )
-        yield Problem(web, recipe.alpha, recipe.rules, queries)
+        pages = problem.web.pages.with_columns(pl.Series("keywords", keywords))
+        yield replace(problem, web=problem.web.with_pages(pages, f"Group {group}"), queries=queries)
 
 
 def _apart(scores: Floats) -> bool:

@@ -1,13 +1,15 @@
 """A web's matrices and vectors as blocks: written out when small, pictured when large."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints, Sparse
+from ..picture.shapes import shortened
 from ..rank.order import id_places
 from ..wording import count, score_text
-from .blocks import Matrix, Side, Sparsity, Table, header
+from .blocks import Block, Matrix, Side, Sparsity, Table, header
 from .notation import Rich, rich
 from .numbers import cells_of
 from .problem import Problem, Solved
@@ -15,10 +17,12 @@ from .problem import Problem, Solved
 _BLOCKS = 72
 _WIDEST_HEADING = 5
 _WIDEST_LABEL = 26
+_PAPER_WIDTH = 136
+"""How many characters fit across a page in the smallest type that is still easy to read."""
 
 
 def clipped(label: str) -> str:
-    return label if len(label) <= _WIDEST_LABEL else label[: _WIDEST_LABEL - 1] + "…"
+    return shortened(label, _WIDEST_LABEL)
 
 
 def page_sides(problem: Problem) -> tuple[Side, Side]:
@@ -52,6 +56,32 @@ def square(
     return Matrix(name, caption, values, cells_of(values, fractions), *sides, problem.sources)
 
 
+def in_bands(block: Block) -> list[Block]:
+    """For paper: a matrix too wide to stay legible, cut into bands of columns."""
+    if not isinstance(block, Matrix):
+        return [block]
+    parts = (part for line in block.cells for cell in line for part in cell.split("/"))
+    total, room = len(block.columns.labels), _PAPER_WIDTH - max(map(len, block.rows.labels))
+    bands = math.ceil(total / (room // (max(map(len, parts)) + 2)))
+    if bands == 1:
+        return [block]
+
+    def band(first: int, end: int) -> Matrix:
+        side = block.columns
+        marked = frozenset(k - first for k in side.marked if first <= k < end)
+        sums = side.sums and side.sums[first:end]
+        return replace(
+            block,
+            caption=block.caption + rich(" Columns {} to {}.", first + 1, end),
+            values=block.values[:, first:end],
+            cells=[line[first:end] for line in block.cells],
+            rows=block.rows if end == total else replace(block.rows, sums=None),
+            columns=Side(side.labels[first:end], None, marked, sums),
+        )
+
+    return [band(total * k // bands, total * (k + 1) // bands) for k in range(bands)]
+
+
 def shades(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Floats:
     """How many entries fall in each block of a matrix, on a logarithmic scale from 0 to 1."""
     height, width = (max(min(size, _BLOCKS), 1) for size in shape)
@@ -76,7 +106,7 @@ def link_picture(problem: Problem) -> Sparsity:
         return ordered if by_rows else ordered.T
 
     caption = rich(
-        "Where $A$ is not zero: {} among {} entries. Darker blocks hold more links.",
+        "Where $A$ is not zero: {} among {} entries. Stronger colour means more links.",
         count(links.count, "link"),
         f"{n * n:,}",
     )
@@ -98,7 +128,7 @@ def ranked_table(
     """The pages (all, or those `among`) best first, with their entries of each of `columns`."""
     rows, ranks = solved.best(problem.listed_pages, among)
     cells = [
-        [f"{rank:,}", name, *(score_text(vector[row]) for vector in columns.values())]
+        [f"{rank:,}", name, *(score_text(float(vector[row])) for vector in columns.values())]
         for row, rank, name in zip(rows, ranks, problem.names(rows), strict=True)
     ]
     total = problem.web.size if among is None else int(among.sum())

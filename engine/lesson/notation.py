@@ -45,6 +45,11 @@ def one_line(text: str) -> str:
     return _UNPRINTABLE.sub(" ", text.encode(errors="replace").decode())
 
 
+def breakable(text: str) -> str:
+    """A long address has no space at which a line could end, so it gets invisible ones."""
+    return re.sub(r"\S{24,}", lambda word: re.sub(r"(.{12})(?=.{4})", "\\1\u200b", word[0]), text)
+
+
 def rich(template: str, *values: object) -> Rich:
     """`$…$` marks a formula, `*…*` stress, and `{}` the next value.
 

@@ -41,7 +41,7 @@ def cells_of(values: NDArray[Any], fractions: bool) -> list[list[str]]:
     numbers = distinct.astype(float).tolist()
     found = [exact(number) for number in numbers] if fractions else [None]
     texts = list(map(entry, numbers) if None in found else map(str, found))
-    return [[texts[place] for place in line] for line in places.reshape(values.shape).tolist()]
+    return np.array(texts, object)[places.reshape(values.shape)].tolist()
 
 
 def setting(value: float) -> str:

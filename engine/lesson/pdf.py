@@ -1,7 +1,6 @@
 """A paper as a PDF. It reaches the typst template as JSON, so users' text is never markup."""
 
 import json
-import re
 from dataclasses import asdict
 from functools import cache
 from importlib.resources import files
@@ -22,7 +21,7 @@ from .blocks import (
     WebFigure,
 )
 from .drawing import Drawing, complex_plane, convergence_plot, sparsity_plot
-from .notation import Rich, math_typst
+from .notation import Rich, breakable, math_typst
 from .templates import template
 
 
@@ -68,7 +67,7 @@ def _block(block: Block) -> dict[str, Any]:
             body = {
                 "kind": "table",
                 "header": list(map(_spans, block.header)),
-                "cells": [[_breakable(cell) for cell in line] for line in block.cells],
+                "cells": [[breakable(cell) for cell in line] for line in block.cells],
                 "align": list(block.align),
                 "marked": sorted(block.marked),
             }
@@ -77,13 +76,8 @@ def _block(block: Block) -> dict[str, Any]:
         case Sparsity():
             body = {"kind": "drawing", "drawing": _drawing(sparsity_plot(block))}
         case WebFigure():
-            body = {"kind": "svg", "svg": _web_svg(block)}
+            body = {"kind": "svg", "svg": web_svg(block)}
     return {**body, "caption": _spans(block.caption)}
-
-
-def _breakable(text: str) -> str:
-    """A long address has no space at which a line could end."""
-    return re.sub(r"(\S{18})(?=\S{6})", "\\1\u200b", text)
 
 
 def _side(side: Side) -> dict[str, Any]:
@@ -96,7 +90,7 @@ def _drawing(drawing: Drawing) -> dict[str, Any]:
     return {"width": drawing.width, "height": drawing.height, "shapes": shapes}
 
 
-def _web_svg(figure: WebFigure) -> str:
+def web_svg(figure: WebFigure) -> str:
     problem = figure.problem
     return graph_svg(
         problem.web,
@@ -107,4 +101,5 @@ def _web_svg(figure: WebFigure) -> str:
         width=800,
         height=450 if problem.small else 620,
         legend=figure.scores is not None,
+        mark_dangling=figure.scores is not None,
     )

@@ -11,11 +11,13 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..errors import EigensurfError
 from ..network import Network
+from ..picture.shapes import shortened
 from ..progress import Progress, quiet
 from ..rank import GoogleMatrix, Rules, google_matrix, pagerank
 from ..rank.google import checked_alpha
 from ..rank.links import Links, links_of
 from ..rank.order import Standings, id_places, standings
+from ..text.options import TermOptions
 from ..wording import listed
 from .notation import one_line
 
@@ -82,6 +84,7 @@ class Problem:
     queries: Sequence[str] = ()
     style: Style = Style()
     power: Power = Power()
+    terms: TermOptions | None = None
 
     def __post_init__(self) -> None:
         if self.web.size == 0:
@@ -91,6 +94,11 @@ class Problem:
     @property
     def small(self) -> bool:
         return self.web.size <= PRINTED_PAGES
+
+    @cached_property
+    def named_pages(self) -> int:
+        """How many pages a sentence names: all, if they fit on a few lines."""
+        return self.web.size if self.small and sum(map(len, self.web.labels)) <= 200 else 3
 
     @property
     def listed_pages(self) -> int:
@@ -125,7 +133,7 @@ class Problem:
         return replace(self, rules=replace(self.rules, dangling=other))
 
     def remembered(self, key: Hashable, make: Callable[[], T]) -> T:
-        """`make()` for this web and these rules. Only the last few are kept: α takes many values."""
+        """`make()` for this web and these rules. Only the last few are kept, as α varies."""
         kept: dict[Hashable, Any] = self.web.cached("worked", dict)
         key = (self.rules, key)
         value = kept.pop(key, None)
@@ -152,14 +160,15 @@ class Problem:
     def names(self, rows: Sequence[int] | Ints) -> list[str]:
         return list(map(_short, self.web.labels.gather(np.asarray(rows, np.int64))))
 
-    def listed(self, rows: Ints, most: int = 8) -> str:
-        """`A, B and C`, in the order of the ids."""
-        first = rows[np.argsort(id_places(self.web)[rows])[:most]]
-        return listed(self.names(first), most, len(rows))
+    def listed(self, rows: Ints) -> str:
+        """`A, B and C`, in the order of the ids. Of many or long names, only the first few."""
+        most = self.named_pages
+        names = self.names(rows[np.argsort(id_places(self.web)[rows])[:most]])
+        return listed([f"“{name}”" if " " in name else name for name in names], most, len(rows))
 
     def order_text(self, solved: Solved, among: Bools | None = None) -> str:
         """`D J H=F B`, or `Alpha > Beta = Gamma > …`. `among` is a mask of the pages to keep."""
-        most = PRINTED_PAGES if self.small else 3
+        most = self.named_pages
         rows, ranks = solved.best(most + 1, among)
         names = self.names(rows[:most])
         terse = all(len(name) <= 3 and name.isalnum() for name in names)
@@ -172,4 +181,4 @@ class Problem:
 
 
 def _short(label: str) -> str:
-    return one_line(label if len(label) <= _LONGEST_NAME else label[: _LONGEST_NAME - 1] + "…")
+    return one_line(label if len(label) <= _LONGEST_NAME else shortened(label, _LONGEST_NAME))

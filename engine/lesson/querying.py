@@ -28,8 +28,8 @@ class Reading:
 
 
 def incidence(problem: Problem) -> TermDocument:
-    queries = tuple(problem.queries)
-    return problem.remembered(("terms", queries), lambda: term_document(problem.web, queries))
+    asked = (tuple(problem.queries), problem.terms)
+    return problem.remembered(("terms", asked), lambda: term_document(problem.web, *asked))
 
 
 def reading(query: QueryVector) -> Reading | None:
@@ -70,7 +70,8 @@ def query_step(problem: Problem, progress: Progress) -> Section:
         say(
             "*OR* takes the pages with $d ≥ 1$. *AND* takes those where $d$ is the number of "
             "terms. For *NOT*, a second vector $q′$ holds the unwanted terms, and a page must "
-            "have $d′ = q′^TT = 0$. The words decide which pages answer; the links decide their order."
+            "have $d′ = q′^TT = 0$. The words decide which pages answer; the links decide their "
+            "order."
         ),
         _term_matrix(problem, table),
     ]
@@ -103,14 +104,14 @@ def _term_matrix(problem: Problem, table: TermDocument) -> Block:
         ones = table.matrix.tocoo()
         return Sparsity(
             "T",
-            rich("Where $T$ is not zero: {} by {}. Darker blocks hold more.", *size),
+            rich("Where $T$ is not zero: {} by {}. Stronger colour means more ones.", *size),
             shades(ones.row, id_places(problem.web)[ones.col], ones.shape),
             ones.shape,
             ("term", "page"),
             lambda: table.matrix[:, problem.pages],
         )
 
-    return problem.remembered(("term picture", tuple(problem.queries)), picture)
+    return problem.remembered(("term picture", tuple(problem.queries), problem.terms), picture)
 
 
 def _worked_query(
@@ -155,7 +156,7 @@ def _worked_query(
         plain = problem.order_text(problem.solved(1.0, progress), found.hits)
         filling += [setting(problem.alpha or 0), plain]
     blocks.append(answer(template + ".", *filling))
-    if not problem.small:
+    if not problem.small or found.count > problem.named_pages:
         columns = {"Score": solved.scores}
         blocks.append(ranked_table(problem, "The responsive pages", solved, columns, found.hits))
     return blocks

@@ -135,11 +135,14 @@ def _query_values(problem: Problem, language: Language) -> dict[str, object]:
     def term_lines() -> Iterator[str]:
         for row in rows:
             pages = np.sort(places[table.matrix[[row]].indices])
-            pair = f"{language.text(table.terms[row])}, [{_wrapped(map(str, pages), language.line_break)}]"
+            having = _wrapped(map(str, pages), language.line_break)
+            pair = f"{language.text(table.terms[row])}, [{having}]"
             yield f"    ({pair})," if language is PYTHON else f"    {pair}"
 
     def query_lines(query: QueryVector) -> str:
-        wanted, unwanted = ([index[r] for r in np.flatnonzero(q)] for q in (query.q, query.q_not))
+        wanted, unwanted = (
+            [index[r] for r in np.flatnonzero(q).tolist()] for q in (query.q, query.q_not)
+        )
         if read := reading(query):
             test = f"(d >= {read.least})" + " & (d_not == 0)" * read.excludes
         else:

@@ -69,7 +69,7 @@ def decompose_step(problem: Problem, progress: Progress) -> Section:
         formula("{}x = x", problem.acting("G")),
         answer(
             "*The largest eigenvalue is 1, and it occurs once.* Every entry of $G$ is positive, so "
-            "by Perron's theorem all others are smaller in modulus, and its eigenvector is positive."
+            "by Perron's theorem all others are smaller in modulus, and its eigenvector positive."
         ),
         *eigenvalue_blocks(problem, found),
     ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from . import course, smoothing
 from .blocks import Block, Paper, Section, Table, WebFigure, header, say
 from .connecting import connection_step
 from .iterating import power_step
-from .matrices import adjacency
+from .matrices import adjacency, in_bands, page_sides
 from .notation import one_line, rich
 from .numbers import setting
 from .problem import Problem
@@ -83,10 +84,10 @@ def worked_solution(
 ) -> Paper:
     """Every step, after an overview. A chosen solver's `ranking` is compared with the working."""
     web, total = problem.web, len(steps_of(problem.rules))
-    steps = [
-        work_step(problem, k + 1, part(progress, 0.8 * k / total, 0.8 * (k + 1) / total))
-        for k in range(total)
-    ]
+    steps = []
+    for k in range(total):
+        step = work_step(problem, k + 1, part(progress, 0.8 * k / total, 0.8 * (k + 1) / total))
+        steps.append(replace(step, blocks=[b for block in step.blocks for b in in_bands(block)]))
     if positions is None and web.size <= _MOST_LAID_OUT:
         positions = layout(web, part(progress, 0.8, 1))
     solved = problem.solved(problem.alpha)
@@ -111,9 +112,10 @@ def worked_solution(
 def link_table(problem: Problem) -> Table:
     """A small web as it was given: each page's links and keywords."""
     linked = adjacency(problem).toarray()[:, problem.pages] > 0
+    names, marks = problem.names(problem.pages), page_sides(problem)[1].labels
     cells = [
-        [name, ", ".join(problem.names(problem.pages[linked[row]])) or "–"]
-        for row, name in zip(problem.pages, problem.names(problem.pages), strict=True)
+        [name if name == mark else f"{name} ({mark})", ", ".join(compress(marks, line)) or "–"]
+        for name, mark, line in zip(names, marks, linked[problem.pages], strict=True)
     ]
     if "keywords" not in problem.web.pages.columns:
         return Table(rich("The links."), header("Page", "Links to"), cells, "ww")

@@ -23,7 +23,7 @@ from PySide6.QtWidgets import QWidget
 from ...engine.arrays import Ints
 from ...engine.lesson.blocks import Matrix, Side, Table
 from ...engine.lesson.copying import table_text
-from ...engine.lesson.notation import html, plain
+from ...engine.lesson.notation import breakable, html, plain
 from ..document import Document
 from ..state import Emphasis, no_rows
 from ..theme import colour, number_font, theme
@@ -270,7 +270,9 @@ class TableGrid(Grid):
 
         def height(line: Sequence[str]) -> int:
             bounds = (
-                self._metrics.boundingRect(0, 0, widths[j] - 20, 999, self._WRAP, line[j])
+                self._metrics.boundingRect(
+                    0, 0, widths[j] - 20, 999, self._WRAP, breakable(line[j])
+                )
                 for j in wrapping
             )
             return max([_LINE, *(rect.height() + 7 for rect in bounds)])
@@ -311,7 +313,7 @@ class TableGrid(Grid):
                 for j, text in enumerate(cells):
                     side = Align.AlignRight if block.align[j] == "r" else Align.AlignLeft
                     rect = self.cell_rect(i, j).adjusted(10, 0, -10, 0)
-                    painter.drawText(rect, side | Align.AlignVCenter | self._WRAP, text)
+                    painter.drawText(rect, side | Align.AlignVCenter | self._WRAP, breakable(text))
             painter.setFont(number_font(12, bold=True))
             painter.setPen(colour("muted"))
             for j, title in enumerate(self._titles):

@@ -38,6 +38,7 @@ class Options(QObject):
             tuple(dict.fromkeys([*typed, *document.queries])),
             self.style,
             self.power,
+            document.terms,
         )
 
     def _check_start(self) -> None:

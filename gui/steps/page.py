@@ -187,7 +187,7 @@ def _draw(plot: Plot, block: Block) -> None:
 
 
 class Page(QScrollArea):
-    """Call `show_blocks`. Widgets are kept where they still fit, so a drag of α does not flicker."""
+    """Call `show_blocks`. Widgets are reused, so that a drag of α does not flicker."""
 
     pointed = Signal(object)
 

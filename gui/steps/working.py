@@ -67,7 +67,7 @@ class Working(Panel):
             "Norm",
             NORMS,
             lambda value: options.set_power(norm=value),
-            "How the change is measured: the sum of its entries' sizes, its length, or its largest.",
+            "How the change is measured: by the sum of its entries, its length or its largest.",
         )
         self.tolerance = Choice(
             "Tolerance",
@@ -83,7 +83,7 @@ class Working(Panel):
 
         self.tabs.currentChanged.connect(self._turn)
         self.page.pointed.connect(self._light)
-        self.follow(document.settings_changed, options.changed)
+        self.follow(document.settings_changed, document.terms_changed, options.changed)
         document.parameter_changed.connect(self._parameter_changed)
         document.selection_changed.connect(self._offer_starts)
         for signal in (document.hits_changed, document.queries_changed):

@@ -1,7 +1,8 @@
-"""Steps: the working on the left; the graph, and what can be done with the working, on the right."""
+"""Steps: the working on the left; the graph, and what to do with the working, on the right."""
 
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
+from ...engine.lesson.problem import PRINTED_PAGES
 from ..canvas.view import GraphView
 from ..document import Document
 from ..widgets.basics import GAP, STRETCH, box, button, card, column, label, row, split
@@ -34,8 +35,8 @@ class StepsWorkspace(QWidget):
             lambda: make_assignments(document, self),
             "For instructors: a different web, handout and answer key for each group.",
         )
-        hint = label("Point at an entry of a matrix to light its link.", "caption", wrap=True)
-        actions = card(row(self.check, self.report, self.assignments, STRETCH), hint)
+        self._hint = label("Point at an entry of a matrix to light its link.", "caption", wrap=True)
+        actions = card(row(self.check, self.report, self.assignments, STRETCH), self._hint)
         needs = Needs(
             document, "Steps works through a web. Open one, or draw one in Explore.", "cars"
         )
@@ -50,5 +51,6 @@ class StepsWorkspace(QWidget):
     def _show_what_fits(self) -> None:
         empty = not self._document.web.size
         self._stack.setCurrentIndex(int(empty))
+        self._hint.setVisible(0 < self._document.web.size <= PRINTED_PAGES)
         self.check.setEnabled(not empty)
         self.report.setEnabled(not empty)

@@ -127,7 +127,7 @@
 } else if b.kind == "matrix" {
   captioned(b.caption, matrix(b))
 } else if b.kind == "table" {
-  captioned(b.caption, lined(b), breakable: b.cells.map(line => line.sum().len()).sum() > 2500)
+  captioned(b.caption, lined(b), breakable: b.cells.map(line => line.sum().len()).sum() > 1200)
 } else if b.kind == "eigenvalues" {
   captioned(b.table.caption, grid(columns: 2, column-gutter: 14mm, align: horizon, lined(b.table), drawn(b.drawing)))
 } else if b.kind == "drawing" {
