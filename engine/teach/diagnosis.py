@@ -121,7 +121,7 @@ class _Doctor:
         )
         whole = self._finding("traps", count(number, "trap"), meaning, result, rows, labels)
         largest = _largest(np.bincount(labels[rows]))
-        parts = (one(k, f"Trap: {self._names(np.flatnonzero(labels == k), 3)}") for k in largest)
+        parts = (one(k, self._title("Trap", np.flatnonzero(labels == k))) for k in largest)
         return replace(whole, parts=tuple(parts))
 
     def components(self) -> Finding:
@@ -152,7 +152,7 @@ class _Doctor:
         def one(label: int) -> Finding:
             pages = np.flatnonzero(labels == label)
             meaning = f"{self._names(pages)} can all reach each other along links."
-            name = f"Component: {self._names(pages, 3)}"
+            name = self._title("Component", pages)
             return self._finding("components", name, meaning, result, pages, labels)
 
         parts = tuple(map(one, groups))
@@ -185,6 +185,9 @@ class _Doctor:
             rows,
             labels,
         )
+
+    def _title(self, noun: str, rows: Ints) -> str:
+        return f"{noun}{f' of {len(rows):,}' * (len(rows) > 3)}: {self._names(rows, 3)}"
 
     def _names(self, rows: Ints, most: int = 4) -> str:
         names = [self.web.label(row) for row in rows[:most]]

@@ -119,18 +119,19 @@ class Sweep:
         only[among] = scores[among]
         return standings(web, only, min(LEADERS, len(among))).order
 
-    def scores(self, rows: Ints, progress: Progress = quiet) -> Curves:
+    def scores(self, rows: Ints, progress: Progress = quiet, solve: bool = True) -> Curves:
+        """Without `solve`, swaps beyond the curve's reach are only bracketed, which is quick."""
         xs = self.xs
         values, covered = np.empty((len(xs), len(rows))), ~np.isin(xs, list(self.solved))
         values[covered] = self.curve.sample(xs[covered], rows)
         for i in np.flatnonzero(~covered):
             values[i] = self.solved[xs[i]][rows]
-        swaps = self._swaps(rows, values, progress)
+        swaps = self._swaps(rows, values, solve and not self.large, progress)
         return Curves(xs, rows, values, swaps, np.array([swap.score for swap in swaps]))
 
-    def ranks(self, rows: Ints, progress: Progress = quiet) -> Curves:
+    def ranks(self, rows: Ints, progress: Progress = quiet, solve: bool = True) -> Curves:
         """Ranks among all pages. They are taken on both sides of each swap, so steps are sharp."""
-        scores = self.scores(rows, part(progress, 0, 0.3))
+        scores = self.scores(rows, part(progress, 0, 0.3), solve)
         swaps, xs = scores.swaps, self.xs
         if self.large:
             xs = np.unique([*xs[::5], *xs[:6], *xs[-1:], *self.solved])
@@ -150,7 +151,9 @@ class Sweep:
         ]
         return Curves(xs, rows, values, swaps, np.array(heights) / 2)
 
-    def _swaps(self, rows: Ints, values: Floats, progress: Progress) -> tuple[Swap, ...]:
+    def _swaps(
+        self, rows: Ints, values: Floats, solve: bool, progress: Progress
+    ) -> tuple[Swap, ...]:
         """Where the difference of two curves changes sign. Pages that merely tie do not swap."""
         noise = max(TIE, 10 * self.curve.error)
         swaps = []
@@ -163,32 +166,38 @@ class Sweep:
                 ends = clear[k : k + 2]
                 pair = [a, b] if lead[ends[1]] > 0 else [b, a]
                 rising, falling = rows[pair].tolist()
-                key = (rising, falling, float(self.xs[ends[0]]))
-                if key not in self._roots:
-                    span = values[np.ix_(ends, pair)]
-                    self._roots[key] = self._swap(rising, falling, self.xs[ends], span, progress)
-                swaps.append(self._roots[key])
+                low, high = self.xs[ends].tolist()
+                covered = self.curve.covers(low) and self.curve.covers(high)
+                scores = values[np.ix_(ends, pair)]
+                swap = _bracketed(rising, falling, low, high, scores)
+                key = (rising, falling, low)
+                # Solves grow slower without end as α nears 1.
+                if key not in self._roots and (covered or (solve and high != 1)):
+                    tolerance = high * (1e-11 if covered else 1e-7)
+                    self._roots[key] = self._refined(swap, scores, tolerance, progress)
+                swaps.append(self._roots.get(key, swap))
         return tuple(sorted(swaps, key=lambda swap: swap.at))
 
-    def _swap(
-        self, rising: int, falling: int, xs: Floats, ends: Floats, progress: Progress
-    ) -> Swap:
-        """The swap between `xs[0]` and `xs[1]`, where the two pages have the scores `ends`."""
-        low, high = xs.tolist()
-        before, after = (ends[:, 0] - ends[:, 1]).tolist()
-        covered = self.curve.covers(low) and self.curve.covers(high)
-        if not covered and (self.large or high == 1):
-            at = low + (high - low) * before / (before - after)
-            return Swap(at, rising, falling, float(np.interp(at, xs, ends[:, 0])), (low, high))
+    def _refined(self, swap: Swap, ends: Floats, tolerance: float, progress: Progress) -> Swap:
+        """The swap at the root, given the two pages' scores at the `ends` of its bracket."""
+        assert swap.between
         pair = ends[0]
 
         def lead(x: float) -> float:
             nonlocal pair
-            pair = self.curve.sample([x], [rising, falling], part(progress, 1, 1))[0]
+            pair = self.curve.sample([x], [swap.rising, swap.falling], part(progress, 1, 1))[0]
             return float(pair[0] - pair[1])
 
-        at = find_root(lead, low, high, before, after, high * (1e-11 if covered else 1e-7))
-        return Swap(at, rising, falling, float(pair.mean()))
+        before, after = (ends[:, 0] - ends[:, 1]).tolist()
+        at = find_root(lead, *swap.between, before, after, tolerance)
+        return Swap(at, swap.rising, swap.falling, float(pair.mean()))
+
+
+def _bracketed(rising: int, falling: int, low: float, high: float, ends: Floats) -> Swap:
+    """The swap where straight lines between the scores at `low` and `high` would cross."""
+    before, after = (ends[:, 0] - ends[:, 1]).tolist()
+    at = low + (high - low) * before / (before - after)
+    return Swap(at, rising, falling, float(np.interp(at, [low, high], ends[:, 0])), (low, high))
 
 
 def find_root(

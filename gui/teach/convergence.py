@@ -31,7 +31,7 @@ class ConvergenceTab(Tab):
         self.caption = ElidedLabel(role="caption")
         self.caption.setToolTip(tooltip(_TIP))
         self.set_parts(row(self.plot), self.caption)
-        self.follow(document.parameter_changed)
+        self.follow_slider(100)
 
     def forget(self) -> None:
         self.runs = {}

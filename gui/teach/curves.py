@@ -3,12 +3,13 @@
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
 
-from ...engine.progress import Progress
+from ...engine.rank.auto import SMALL
 from ...engine.rank.rules import SMOOTHING_RANGE
 from ...engine.teach.sweep import Curves, Swap, Sweep, rounded
 from ...engine.wording import count
 from ..canvas.view import GraphView
 from ..document import Document
+from ..jobs import Job
 from ..widgets.basics import button, row, tooltip
 from ..widgets.marks import Guide, Line, Mark, Points
 from ..widgets.plot import Axis, Plot
@@ -77,7 +78,7 @@ class CurvesTab(Tab):
             self.cancel()
             self.forget()
             # After an edit of a small web the next curves come at once: do not flicker.
-            if document.web.size > 100 or not document.busy or not self.plot.marks:
+            if document.web.size > SMALL or not document.busy or not self.plot.marks:
                 self._show_nothing(self._why_no_curve())
             return None
         if self._sweep is None or self._sweep.curve is not document.curve:
@@ -89,11 +90,14 @@ class CurvesTab(Tab):
         if among is not None and len(among) == 0:
             return self._show_nothing(_NONE[mode])
 
-        def trace(progress: Progress) -> Curves:
+        def trace(job: Job) -> Curves:
             rows = sweep.leaders(among, also=selection[-_ADDED:] if among is None else None)
-            return (sweep.ranks if scale == "ranks" else sweep.scores)(rows, progress)
+            curves = sweep.ranks if scale == "ranks" else sweep.scores
+            if sweep.solved and not sweep.large:
+                job.show(curves(rows, job, solve=False))
+            return curves(rows, job)
 
-        return self.work(trace, self._show, label="Drawing the curves")
+        return self.work(trace, self._show, partial=self._show, label="Drawing the curves")
 
     def _opened(self) -> None:
         self.pages.set_value("top")

@@ -6,6 +6,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QListWidgetItem
 
 from ...engine.rank import DEFAULT_ALPHA, Rules
+from ...engine.rank.auto import SMALL
 from ...engine.teach.diagnosis import Finding, diagnose
 from ..canvas.view import GraphView
 from ..document import Document
@@ -55,7 +56,7 @@ class DiagnosisTab(Tab):
         self.cancel()
         if rules == self._rules:
             return self._explain()
-        if web.size > 100 or not self.list.count():
+        if web.size > SMALL or not self.list.count():
             self.say("Examining the links…")
         return self.work(
             lambda job: diagnose(web, rules, job),

@@ -6,6 +6,7 @@ from PySide6.QtGui import QResizeEvent
 
 from ...engine.progress import Progress
 from ...engine.rank import Rules
+from ...engine.rank.auto import SMALL
 from ...engine.teach.spectrum import MOST_PAGES, Spectrum, eigenvalue_text, spectrum
 from ..canvas.view import GraphView
 from ..document import Document
@@ -49,7 +50,7 @@ class EigenvaluesTab(Tab):
         words.setContentsMargins(6, 8, 0, 0)
         self.play = SweepButton(document)
         self.set_parts(row(self.plane, (words, 6), (self.sizes, 5)), self.play)
-        self.follow(document.parameter_changed)
+        self.follow_slider(25)
 
     def forget(self) -> None:
         self.spectrum = self._found = self._asked = None
@@ -73,7 +74,7 @@ class EigenvaluesTab(Tab):
             follows = bool(self._found and self._found[0].smoothing and rules.smoothing)
             if not follows:
                 self._found = None
-                if web.size > 100 or not self.plane.marks:
+                if web.size > SMALL or not self.plane.marks:
                     self.say("Finding the eigenvalues…")
 
             def find(progress: Progress) -> tuple[Rules, Spectrum]:

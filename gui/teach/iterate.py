@@ -46,7 +46,8 @@ class IterateTab(Tab):
         self.shares = SharesView("this step", "step", log=False)
         self.set_parts(row(side, (self.shares, 1)), self.reset, self.back, self.step, self.play)
 
-        self.follow(document.parameter_changed, document.selection_changed)
+        self.follow(document.selection_changed)
+        self.follow_slider(50)
         document.opened.connect(self._opened)
 
     def forget(self) -> None:

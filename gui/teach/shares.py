@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from ...engine.arrays import Floats, Ints
 from ...engine.teach.chain import Chain
+from ...engine.wording import score_text
 from ..theme import font
 from ..widgets.basics import described, row
 from ..widgets.marks import Bars, Line, Mark, Note, Points
@@ -42,7 +43,7 @@ class SharesView(QWidget):
         self._last = chain, shares, also
         self.errors.show()
         metrics, room = QFontMetrics(font(12)), self.width() * 0.7 - 16
-        widest = max(metrics.horizontalAdvance(chain.web.label(k)) for k in chain.leaders) + 8
+        widest = max(metrics.horizontalAdvance(chain.web.label(k)) for k in chain.leaders) + 12
         rows = chain.shown(max(int(room // np.clip(widest, _NARROWEST, _WIDEST)), 2), also)
         values, exact, places = shares(rows), chain.exact[rows], np.arange(len(rows))
         top = max(1.2 * exact.max(), values.max()) * 1.25
@@ -51,9 +52,15 @@ class SharesView(QWidget):
             Bars(places, values, "page", f"{self._name}, in %", 0.6),
             Line(ends, np.repeat(exact, 3), "text", "exact score"),
         ]
+        tips = [
+            f"{chain.web.label(page)}\n{self._name} {score_text(value)}\nexact {score_text(score)}"
+            for page, value, score in zip(rows, values, exact, strict=True)
+        ]
+        hovered = np.tile(places, 3), np.concatenate([exact, values, values / 2])
+        marks.append(Points(*hovered, opacity=0, names=tips * 3))
         digits = 1 if exact.max() > 0.1 else 2 if exact.max() > 0.001 else 4
         for k, height in enumerate(np.maximum(values, exact)):
-            marks.append(Note(k, height + 0.1 * top, f"{100 * values[k]:.{digits}f}", "muted"))
+            marks.append(Note(k, height + 0.1 * top, f"{100 * values[k]:.{digits}f}", "accent"))
         each = int(room / len(rows)) - 10
         ticks = {
             float(k): metrics.elidedText(chain.web.label(page), Qt.TextElideMode.ElideRight, each)

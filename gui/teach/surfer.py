@@ -59,7 +59,8 @@ class SurferTab(Tab):
         self.shares = SharesView("share of visits", "clicks", log=True)
         self.set_parts(row(side, (self.shares, 1)), self.reset, self.step, self.play)
 
-        self.follow(document.parameter_changed)
+        self.follow(document.selection_changed)
+        self.follow_slider(120)
         document.opened.connect(self.leave)
         document.opened.connect(self.invalidate)
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLayout, QListWidget, QPushButton, QStackedLayout,
 
 from ...engine.errors import EigensurfError
 from ...engine.progress import Progress
+from ...engine.rank.auto import SMALL
 from ...engine.teach.chain import Chain
 from ..canvas.view import GraphView
 from ..document import Document
@@ -46,6 +47,19 @@ class Tab(Panel):
     @property
     def symbol(self) -> str:
         return "ε" if self.document.rules.smoothing else "α"
+
+    def follow_slider(self, every_ms: int) -> None:
+        """Refresh as α moves, but in a drag only so often: the graph and the table come first."""
+        pace = QTimer(self, singleShot=True)
+        pace.timeout.connect(self.invalidate)
+
+        def moved() -> None:
+            if not (self.document.solving.pending and self.isVisible()):
+                self.invalidate()
+            elif not pace.isActive():
+                pace.start(every_ms if self.document.web.size <= SMALL else 2 * every_ms)
+
+        self.document.parameter_changed.connect(moved)
 
     def moving(self) -> bool:
         """Whether the slider is moving. If it is, the tab is refreshed once more when it rests."""
