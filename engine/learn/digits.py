@@ -22,8 +22,8 @@ PIXELS = 20
 MOST_CHARACTERS = 2_000_000
 _ON, _OFF = "1#*xX@█■", "0._-oO·□░"
 _WORD = re.compile(r"""[^\s,;:=|"'()\[\]{}]+""")
-_NUMBER = re.compile(r"[-+]?1(\.0+)?|0\.0+")
-_REMARK = re.compile(r"(//|%|#+\s*[A-Za-z]{2}).*")
+_WHOLE = re.compile(r"\+?(-?\d+)(\.0+)?([eE][-+]?0+)?")
+_REMARK = re.compile(r"(//|%|```|#+\s*[A-Za-z]{2}).*")
 _CAPTION = re.compile(r"\b(digit|label|number|pattern|count|bitmap)s?\b", re.IGNORECASE)
 
 
@@ -69,7 +69,7 @@ def digits_web(text: str, path: str | PathLike[str] = "Digits") -> Network:
         raise FileError(path, f"a file of digits may have {MOST_CHARACTERS:,} characters at most.")
     lines = _drawn_out([_REMARK.sub("", line) for line in text.splitlines()])
     words = [
-        _Word(number, word)
+        _Word(number, whole[1] if (whole := _WHOLE.fullmatch(word)) else word)
         for number, line in enumerate(lines, 1)
         for word in _WORD.findall(_CAPTION.sub("", line))
     ]
@@ -132,8 +132,8 @@ def _after_count(words: list[_Word], path: str | PathLike[str]) -> tuple[int, li
 
 
 def _pixels(word: str) -> list[int] | None:
-    if _NUMBER.fullmatch(word):
-        return [int(float(word) > 0)]
+    if word == "-1":
+        return [0]
     return [int(mark in _ON) for mark in word] if set(word) <= set(_ON + _OFF) else None
 
 

@@ -20,6 +20,7 @@ MOST_FEATURES = 2_000
 MOST_CLASSES = 50
 MOST_DRAWN = 3_000
 TOPIC_COMPONENTS = 20
+_LARGEST = 1e30
 _ANSWER_NAMES = {"y", "label", "class", "target", "kind", "category", "digit", "value", "outcome"}
 
 
@@ -106,7 +107,10 @@ def as_numbers(column: pl.Series) -> Floats:
     if not (column.dtype.is_numeric() or column.dtype == pl.Boolean):
         raise EigensurfError(f"The column “{column.name}” does not hold numbers.")
     values = column.cast(pl.Float64).to_numpy()
-    return np.where(np.isfinite(values), values, np.nan)
+    values = np.where(np.isfinite(values), values, np.nan)
+    if (np.abs(values) > _LARGEST).any():
+        raise EigensurfError(f"“{column.name}” has values beyond {_LARGEST:g}. Scale them down.")
+    return values
 
 
 def as_labels(column: pl.Series) -> pl.Series:
