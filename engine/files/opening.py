@@ -21,7 +21,7 @@ from .choices import AUTOMATIC, FORMATS, Choices
 from .content import Content, FilePath
 from .detect import detect
 from .keywords import keywords_of
-from .pages import pages_of
+from .page_file import page_file
 from .reading import Reading
 
 PageFiles = FilePath | Sequence[FilePath] | None
@@ -101,10 +101,11 @@ def _read(
     sides = [(path, False) for path in page_files] + ([(keywords, True)] if keywords else [])
     for k, (path, holds_keywords) in enumerate(sides):
         stage = part(part(progress, end, 1), k / len(sides), (k + 1) / len(sides))
-        side = Reading(Content(path, stage), progress=stage)
+        words = "keyword|term|tag" if holds_keywords else "page|node|title|vert"
+        side = Reading(Content(path, stage), progress=stage, sheet_words=words)
         with _naming(side):
             ids = web.pages["id"]
-            table = keywords_of(side, ids) if holds_keywords else _page_file(side, ids)
+            table = keywords_of(side, ids) if holds_keywords else page_file(side, ids)
             leads = k == 0 and not holds_keywords
             if leads and choices.listed_only:
                 web = _listed_only(file, web, table["id"])
@@ -137,10 +138,6 @@ def _read_file(file: Reading) -> Network:
     if "keywords" in web.pages.columns:
         web = web.with_pages(web.pages.with_columns(pl.col("keywords").fill_null([])))
     return web.with_pages(web.pages, web_name(file.content.path))
-
-
-def _page_file(file: Reading, known: pl.Series) -> pl.DataFrame:
-    return pages_of(file, file.table, known)
 
 
 def _directed_as_chosen(file: Reading, web: Network) -> Network:

@@ -23,6 +23,8 @@ class Reading:
     """What had to be assumed."""
     columns: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()
+    sheet_words: str = "link|edge|matrix"
+    """What the wanted sheet of a workbook is likely to be called."""
 
     @property
     def text(self) -> str:
@@ -37,7 +39,8 @@ class Reading:
             return read_sheet(self)
         if not self.content.is_long:
             return self.sample
-        return split_table(self.text, self.content.path, self.sample.separator, self.advance)
+        separator = self.sample.separator
+        return split_table(self.text, self.content.path, separator, self.advance)
 
     @cached_property
     def sample(self) -> Table:

@@ -1,0 +1,209 @@
+"""JSON: a dictionary of out-links, node-link data, a list of links or pages, or a matrix."""
+
+import json
+import re
+from typing import Any
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+
+from ..network import Network
+from .assemble import Builder, numbered_pages, split_terms
+from .cells import named, quoted
+from .limits import MOST_NESTING
+from .matrix import matrix_web
+from .reading import Reading
+
+_PAGE_LISTS = ("nodes", "pages", "vertices")
+_LINK_LISTS = ("links", "edges", "arcs")
+_OUT_LINKS = ("links", "outlinks", "out_links", "links_to", "targets", "out", "neighbors")
+
+
+def _parse(file: Reading) -> Any:
+    """Numbers stay text, as ids do. Keys that repeat have their lists joined."""
+
+    def joined(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        merged: dict[str, Any] = {}
+        for key, value in pairs:
+            if isinstance(value, list) and isinstance(merged.get(key), list):
+                merged[key] += value
+            else:
+                merged[key] = value
+        return merged
+
+    def parse(text: str) -> Any:
+        return json.loads(text, parse_int=str, parse_float=str, object_pairs_hook=joined)
+
+    text = file.text
+    if re.search(r"\\ud[89a-f]", text, re.IGNORECASE):
+        # Half of a surrogate pair is no character, and no table can hold it.
+        whole_or_half = r"(?i)(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f].."
+        text = re.sub(whole_or_half, lambda match: match[1] or r"\ufffd", text)
+    try:
+        try:
+            return parse(text)
+        except json.JSONDecodeError as error:
+            if error.msg != "Extra data":
+                raise
+            return parse("[" + re.sub(r"(?<=[}\]])(?=\s*\n\s*[{\[])", ",", text) + "]")
+    except json.JSONDecodeError as error:
+        cut = " Is the file cut short?" if error.pos >= len(text.rstrip()) else ""
+        raise file.refusal(f"this is not valid JSON: {error.msg}.{cut}", error.lineno) from None
+    except RecursionError:
+        raise file.refusal(f"it is nested more than {MOST_NESTING} levels deep.") from None
+
+
+def read_json(file: Reading) -> Network:
+    data, builder = _parse(file), Builder(file)
+    for key in ("graph", "elements"):
+        if isinstance(data, dict) and _part(data.get(key), _PAGE_LISTS + _LINK_LISTS) is not None:
+            data = data[key]
+    if isinstance(data, list):
+        if _is_matrix(data):
+            entries = sparse.coo_array(np.array(data, float))
+            return matrix_web(file, entries, numbered_pages(len(data)), ask=True)
+        if data and isinstance(data[0], dict) and named(list(_record(data[0])), "source") is None:
+            _add_pages(builder, data)
+            return builder.web()
+        _add_links(builder, data, False)
+        return builder.web(ordered=True)
+    if not isinstance(data, dict):
+        raise file.refusal("this JSON holds no links.")
+    pages, links = _part(data, _PAGE_LISTS), _part(data, _LINK_LISTS)
+    if all(part is None or (part and _is_flat(part)) for part in (pages, links)):
+        _add_out_links(builder, data)
+        return builder.web(ordered=True)
+    if isinstance(pages, dict):
+        pages = [{**_record(value), "id": key} for key, value in pages.items()]
+    _add_pages(builder, pages or [])
+    two_way = data.get("directed") is False
+    if isinstance(links, dict):
+        _add_out_links(builder, links)
+    else:
+        _add_links(builder, links or [], two_way)
+    if isinstance(data.get("adjacency"), list):
+        _add_out_links(builder, dict(zip(list(builder.rows), data["adjacency"], strict=False)))
+    return builder.web()
+
+
+def _part(data: Any, names: tuple[str, ...]) -> Any:
+    found = (data[key] for key in data if key.lower() in names) if isinstance(data, dict) else ()
+    return next((part for part in found if isinstance(part, list | dict)), None)
+
+
+def _is_flat(part: Any) -> bool:
+    """A list of names, as a page called `links` would have."""
+    return isinstance(part, list) and all(isinstance(item, str) for item in part)
+
+
+def _is_matrix(rows: list[Any]) -> bool:
+    if not rows or not all(_is_flat(row) and len(row) == len(rows) for row in rows):
+        return False
+    entry = r"\d+(\.\d+)?([eE][-+]?\d+)?" if len(rows) > 3 else r"[01](\.\d+)?"
+    return all(re.fullmatch(entry, cell) for row in rows for cell in row)
+
+
+def _record(item: Any) -> dict[str, Any]:
+    """Cytoscape and graphology keep an item's fields one level down."""
+    if not isinstance(item, dict):
+        return {"id": item}
+    inner = item.get("data") or item.get("attributes")
+    return {**inner, **item} if isinstance(inner, dict) else item
+
+
+def _id(file: Reading, value: Any) -> str:
+    if isinstance(value, dict):
+        value = value.get("id", value.get("target"))
+    if not isinstance(value, str) or not value:
+        raise file.refusal("a page in it has no id: an id must be a text or a number.")
+    return value
+
+
+def _add_pages(builder: Builder, items: list[Any]) -> None:
+    records, ids = [_record(item) for item in items], []
+    for k, record in enumerate(records):
+        key = next((x for x in ("id", "Id", "ID", "key", "page", "url", "name") if x in record), "")
+        ids.append(_id(builder.file, record[key]) if key else str(k))
+        fields = ((x, y) for x, y in record.items() if x != key and x.lower() not in _OUT_LINKS)
+        builder.page(ids[-1], fields)
+    for page, record in zip(ids, records, strict=True):
+        if targets := _part(record, _OUT_LINKS):
+            _add_out_links(builder, {page: targets})
+
+
+def _add_links(builder: Builder, items: list[Any], two_way: bool) -> None:
+    file, links, keys = builder.file, [], {}
+    for k, item in enumerate(items):
+        if k % 20_000 == 0:
+            file.advance(k / len(items))
+        if isinstance(item, dict):
+            record = _record(item)
+            names = tuple(record)
+            if names not in keys:
+                keys[names] = [named(names, role) for role in ("source", "target", "weight")]
+            item = [None if column is None else record[names[column]] for column in keys[names]]
+        if not isinstance(item, list) or len(item) not in (2, 3) or None in item[:2]:
+            raise file.refusal(f"link {k + 1} needs a source and a target.")
+        weight = item[2] if len(item) > 2 else None
+        weight = weight.get("weight") if isinstance(weight, dict) else weight
+        links.append((_id(file, item[0]), _id(file, item[1]), weight))
+    # D3 names a link's ends by their place in the list of nodes.
+    places = {str(k): page for k, page in enumerate(builder.rows)}
+    ends = {end for link in links for end in link[:2]}
+    if not ends <= places.keys() or ends <= builder.rows.keys():
+        places = {}
+    for source, target, weight in links:
+        builder.link(places.get(source, source), places.get(target, target), weight, two_way)
+
+
+def _add_out_links(builder: Builder, data: dict[str, Any]) -> None:
+    file = builder.file
+    for page, targets in data.items():
+        builder.page(_id(file, page))
+        if isinstance(targets, dict) and (inner := _part(targets, _OUT_LINKS)) is not None:
+            builder.page(page, ((x, y) for x, y in targets.items() if y is not inner))
+            targets = inner
+        if isinstance(targets, dict):
+            pairs = list(targets.items())
+        elif isinstance(targets, list | str | None):
+            pairs = [(x, x) for x in ([targets] if isinstance(targets, str) else targets or [])]
+            pairs = [(x, y if isinstance(y, dict) else None) for x, y in pairs]
+        else:
+            raise file.refusal(f"the links of {quoted(page)} must be a list of pages.")
+        for target, weight in pairs:
+            weight = weight.get("weight") if isinstance(weight, dict) else weight
+            builder.link(page, _id(file, target), weight)
+
+
+def json_pages(file: Reading) -> pl.DataFrame:
+    """A page file: records, or a dictionary from id to title or to a record."""
+    data, builder = _parse(file), Builder(file)
+    data = _part(data, _PAGE_LISTS) or data
+    if isinstance(data, dict):
+        data = [{**(x if isinstance(x, dict) else {"title": x}), "id": k} for k, x in data.items()]
+    if not isinstance(data, list) or not data:
+        raise file.refusal("it lists no pages.")
+    _add_pages(builder, data)
+    return builder.web().pages
+
+
+def json_keywords(file: Reading) -> tuple[pl.Series, pl.Series]:
+    """The ids and the keywords of a dictionary from page to terms, or of page records."""
+    data = _parse(file)
+    if isinstance(data, dict) and isinstance(data.get("keywords"), dict):
+        data = data["keywords"]
+    if not isinstance(data, dict) or any(isinstance(x, dict) for x in data.values()):
+        pages = json_pages(file)
+        column = named(pages.columns, "keywords")
+        if column is None:
+            raise file.refusal("its pages have no keywords.")
+        terms = pages[:, column]
+        return pages["id"], terms if terms.name == "keywords" else split_terms(terms.cast(str))
+    terms = [
+        split_terms(pl.Series([x]))[0].to_list() if isinstance(x, str) else x or []
+        for x in data.values()
+    ]
+    if not data or not all(map(_is_flat, terms)):
+        raise file.refusal("the keywords of each page must be a list of texts.")
+    return pl.Series(list(data), dtype=pl.String), pl.Series(terms, dtype=pl.List(pl.String))
