@@ -163,13 +163,13 @@ class RegressLab(Lab[PageRegression]):
         across, mean, low, high = glimpse.band
         marks: list[Mark] = [Band(across, low, high, label=f"{LEVEL:.0%} band")]
         for which, colour, name, shape in (
-            (~seen, "track", "not seen yet", 0),
+            (~seen, "link", "not seen yet", 0),
             (seen & ~glimpse.outside, "page", "inside", 0),
             (seen & glimpse.outside, "lit", "outside", 3),
         ):
             if which.any():
                 names, rows = self._names.filter(which).to_list(), result.rows[drawn[which]]
-                size = (7 if len(drawn) < 600 else 4) + shape
+                size = (7 if len(drawn) < 600 else 4) + shape - 2 * (name == "not seen yet")
                 place = glimpse.across[which], y[which]
                 marks.append(Points(*place, colour, name, size, shape, names=names, key=rows))
         marks.append(Line(across, mean, "text", "predictive mean"))

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QTabBar, QWidget
 
 from ...engine.examples import examples
+from ...engine.learn.digits import bitmap_shape
 from ..canvas.view import GraphView
 from ..document import Document
 from ..widgets.basics import button, card, column, described, row, split, tooltip
@@ -44,7 +45,9 @@ class LearnWorkspace(QWidget):
         self.tabs.setCurrentIndex([lab.title for lab in self.labs].index(title))
 
     def _follow_example(self) -> None:
-        """A lab's example opens in that lab."""
+        """A lab's example opens in that lab, and bitmaps open in Map."""
+        if bitmap_shape(self.document.web.pages.columns[2:]):
+            self.open_lab(self.map.title)
         for lab in self.labs:
             if any(examples()[key].title == self.document.web.name for key in lab.examples):
                 self.open_lab(lab.title)
