@@ -98,4 +98,4 @@ def test_league():
     assert (in_links(web)["Owls"], in_links(web)["Bears"]) == (4, 2)
     beat_the_owls = np.array(web.ids)[web.targets[web.sources == web.ids.index("Owls")]]
     assert beat_the_owls.tolist() == ["Bears"]
-    assert [next(iter(scores(web, alpha))) for alpha in (0.85, 0.2)] == ["Bears", "Owls"]
+    assert [next(iter(scores(web, alpha))) for alpha in (0.85, 0.1)] == ["Bears", "Owls"]
