@@ -59,13 +59,14 @@ def _find(n: int, sources: Ints, targets: Ints, progress: Progress) -> Triangles
     rounds = steps // (threads * _STEPS_AT_ONCE) + 1
     runs = list(pairwise(row_cuts(upward.starts, threads * rounds)))
     arrays = (unsigned(upward.starts), unsigned(upward.sources))
-    counts, marks = np.zeros((threads, n), np.int64), np.zeros((threads, n), np.uint32)
+    counts = np.zeros((threads, n), np.int64)
+    # Padded, so that no two threads write to one cache line.
+    longest = int(lengths.max(initial=0)) + 64
+    rooms = [(np.zeros(n // 8 + 64, np.uint8), np.empty(longest, np.uint32), own) for own in counts]
     for k in range(rounds):
         progress(0.4 + 0.6 * k / rounds, "Counting triangles")
         some = runs[k * threads : (k + 1) * threads]
-        in_threads(
-            lambda t, some=some: count(*arrays, *some[t], marks[t], counts[t]), range(threads)
-        )
+        in_threads(lambda t, some=some: count(*arrays, *some[t], *rooms[t]), range(threads))
     return Triangles(counts.sum(axis=0), lengths + upward.out_links)
 
 
@@ -93,28 +94,35 @@ def _orient(sources: Ints, targets: Ints, busy: Ints, high: Ints, low: Ints) -> 
 
 
 @kernel
-def _count(starts: Ints, above: Ints, first: int, last: int, marks: Ints, counts: Ints) -> None:
+def _count(
+    starts: Ints, above: Ints, first: int, last: int, marks: Ints, paths: Ints, counts: Ints
+) -> None:
     """Count the triangles whose lowest corner is one of the pages `first` to `last`.
 
-    `marks` is 0, but for the present page's neighbours: 1 + the triangles that each has topped.
+    `marks` has a bit for each page, set for the present page's neighbours: few enough bytes to
+    stay in the processor's cache. `paths` is room for the tops of the triangles over one edge.
     """
     for page in range(first, last):
         start, end = starts[page], starts[page + 1]
         if end - start < 2:
             continue
         for k in range(start, end):
-            marks[above[k]] = 1
+            marks[above[k] >> 3] |= 1 << (above[k] & 7)
+            # Asks the memory for all the neighbours' rows at once, not for one after another.
+            paths[k - start] = above[min(starts[above[k]], len(above) - 1)]
         total = 0
         for k in range(start, end):
-            middle, closed = above[k], 0
+            middle, closed = above[k], np.uint64(0)
             for j in range(starts[middle], starts[middle + 1]):
                 # No branch: whether a path closes is as hard to predict as a coin.
-                hit = marks[above[j]] != 0
-                marks[above[j]] += hit
-                closed += hit
-            counts[middle] += closed
-            total += closed
+                top = above[j]
+                paths[closed] = top
+                closed += np.uint64((marks[top >> 3] >> (top & 7)) & 1)
+            if closed:
+                for j in range(closed):
+                    counts[paths[j]] += 1
+                counts[middle] += np.int64(closed)
+                total += np.int64(closed)
         counts[page] += total
         for k in range(start, end):
-            counts[above[k]] += marks[above[k]] - 1
-            marks[above[k]] = 0
+            marks[above[k] >> 3] = 0

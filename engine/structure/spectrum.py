@@ -6,7 +6,7 @@ from ..arrays import Floats, Sparse
 from ..progress import Progress, part
 from .skeleton import Skeleton
 
-_DENSE = 300
+_DENSE = 100
 _SPARE = 4
 _DEGREE = 8
 _ROUNDS = (3, 30)

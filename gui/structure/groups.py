@@ -117,10 +117,8 @@ class GroupsView(StructureView):
         self.members.show_frame(lines, rows, _TIPS)
         self.members.mirror_selection()
         names = [column.name for column in columns]
-        gone = [name for name in self._added if name not in names]
-        document.add_columns(
-            *columns, *(pl.zeros(document.web.size, eager=True).alias(name) for name in gone)
-        )
+        document.drop_columns(*set(self._added) - set(names))
+        document.add_columns(*columns)
         self._added = names
         if self.isVisible():
             document.emphasise(None)
