@@ -61,7 +61,7 @@ class Gallery(QDialog):
             self.list.item(index).setIcon(self._icon(svg))
             self._draw(index + 1)
 
-        self._document.jobs.start("gallery", work, done)
+        self._document.jobs.start("gallery", work, done, failed=lambda _: done(""))
 
     def _icon(self, svg: str) -> QIcon:
         picture = QPixmap(_PICTURE * 2)

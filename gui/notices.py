@@ -1,6 +1,6 @@
-"""The Document's notices, floating over the foot of the workspace so that nothing else moves."""
+"""The Document's notices, floating over the workspace so that nothing else moves."""
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QWidget
 
 from .document import Document
@@ -9,19 +9,24 @@ from .widgets.basics import button, label, row, with_role
 
 _WIDEST = 760
 _MOST = 3
+_TOOLS = 280
+"""The width of the buttons at the top left of the graph."""
 
 
 class NoticeBoard(QObject):
-    def __init__(self, document: Document, over: QWidget) -> None:
+    """They stand in the free corner of `graph` while that is in sight, else at the foot of `over`."""
+
+    def __init__(self, document: Document, over: QWidget, graph: QWidget) -> None:
         super().__init__(over)
-        self._document, self._over = document, over
+        self._document, self._over, self._beside = document, over, graph
         self.cards: dict[Notice, QFrame] = {}
         document.notices_changed.connect(self._show)
         over.installEventFilter(self)
+        graph.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent, /) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            self._arrange()
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.Show, QEvent.Type.Hide):
+            QTimer.singleShot(0, self, self._arrange)
         return False
 
     def _show(self) -> None:
@@ -50,9 +55,9 @@ class NoticeBoard(QObject):
         text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         close = button("✕", dismiss, role="link")
         close.setAccessibleName("Dismiss")
-        buttons = [button(notice.button, act), close] if notice.button else [close]
+        buttons = [button(notice.button, act, role="link"), close] if notice.button else [close]
         layout = row((text, 1), *buttons)
-        layout.setContentsMargins(14, 7, 7, 7)
+        layout.setContentsMargins(12, 4, 5, 4)
         card.setLayout(layout)
         card.ensurePolished()
         others = sum(item.sizeHint().width() + 8 for item in buttons) + 32
@@ -63,10 +68,20 @@ class NoticeBoard(QObject):
         return card
 
     def _arrange(self) -> None:
-        bottom = self._over.height() - 40
+        beside = self._beside if self._beside.isVisible() else None
+        area = self._over.rect()
+        if beside:
+            area = QRect(beside.mapTo(self._over, QPoint()), beside.size())
+            area.setLeft(area.left() + min(_TOOLS, area.width() // 2))
+        area.adjust(6, 4, -6, -8)
         for card in self.cards.values():
-            width = min(card.property("wanted"), _WIDEST, self._over.width() - 40)
+            width = min(card.property("wanted"), _WIDEST, area.width())
             height = card.heightForWidth(width)
-            bottom -= height + 6
-            card.setGeometry(24, bottom, width, height)
+            if beside:
+                top = area.top()
+                area.setTop(top + height + 4)
+            else:
+                top = area.bottom() - height
+                area.setBottom(top - 4)
+            card.setGeometry(area.right() - width, top, width, height)
             card.raise_()

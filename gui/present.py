@@ -46,7 +46,7 @@ class Presentation(QMainWindow):
         )
         body = box(row((card(self.graph, margin=3), 68), (card(self.table), 32), spacing=GAP))
         self.setCentralWidget(box(column(self.strip, (body, 1), foot, spacing=GAP, margin=GAP)))
-        NoticeBoard(document, body)
+        NoticeBoard(document, body, self.graph)
 
         slider = self.strip.slider
         actions: dict[str, Callable[[], object]] = {

@@ -43,13 +43,13 @@ class Window(QMainWindow):
         self.strip = Strip(document)
         self.workspaces = WorkspaceStack(document)
         self.status = StatusLine(document)
-        self.notices = NoticeBoard(document, self.workspaces)
         body = column(column(self.strip, (self.workspaces, 1), spacing=GAP), self.status, spacing=0)
         body.setStretch(0, 1)
         body.setContentsMargins(12, GAP, 12, 0)
         self._body = box(column(self.top_bar, (body, 1), spacing=0))
         self.setCentralWidget(self._body)
         self.explore = cast(ExploreWorkspace, self.show_workspace("Explore"))
+        self.notices = NoticeBoard(document, self.workspaces, self.explore.graph)
         self.setAcceptDrops(True)
 
         tabs = self.top_bar.tabs

@@ -27,6 +27,8 @@ class Listing:
     hit_count: int | None
     scores: Floats
     top_score: float
+    top_hit_score: float
+    """What the longest bar of the hits stands for: `top_score`, unless that would dwarf them."""
     in_links: Ints
     out_links: Ints
 
@@ -82,6 +84,8 @@ def listing(
         if hits is not None:
             lines = np.argsort(~hits[rows], kind="stable")
             rows, ranks = rows[lines], ranks[lines]
+    top_score = float(scores.max(initial=0))
+    top_hit = top_score if hits is None else float(scores.max(initial=0, where=hits))
     return Listing(
         web,
         rows,
@@ -89,7 +93,8 @@ def listing(
         baseline.rises(web, rows, ranks) if baseline else None,
         None if hits is None else int(np.count_nonzero(hits)),
         scores,
-        float(scores.max(initial=0)),
+        top_score,
+        top_hit if 0 < top_hit < top_score / 4 else top_score,
         in_links,
         out_links,
     )

@@ -116,19 +116,16 @@ class RankingTable(PageTable):
         digits = len(str(shown.web.size))
         least = 0 if self._presenting else 1
         widths = {
-            RANK: max(digits * digit + 3 * _PAD, 54 * least),
-            IN_LINKS: max(min(digits, 6) * digit + 2 * _PAD, 38) * least,
-            OUT_LINKS: max((digits - 1) * digit + 2 * _PAD, 46) * least,
+            RANK: max(digits * digit + 3 * _PAD, 56 * least),
+            IN_LINKS: max(min(digits, 6) * digit + 2 * _PAD + 1, 38) * least,
+            OUT_LINKS: max((digits - 1) * digit + 2 * _PAD, 42) * least,
             RISE: 0 if shown.rises is None else max((digits + 2.5) * digit + 2 * _PAD, 70),
         }
         names = (shown.web.label(row) for row in shown.rows[:60])
         wanted = max(map(self._metrics[1].horizontalAdvance, names), default=0) + 3 * _PAD
         left = self.viewport().width() - sum(widths.values())
         number = self._number_width(shown)
-        if wanted > 100 and left - number - 36 < 130:  # The names matter more than the counts.
-            left += widths[IN_LINKS] + widths[OUT_LINKS]
-            widths[IN_LINKS] = widths[OUT_LINKS] = 0
-        widths[PAGE] = min(max(wanted, 54), left - number - 36)
+        widths[PAGE] = min(max(wanted, 54), left - number + _PAD)
         widths[SCORE] = left - widths[PAGE]
         for section, width in widths.items():
             self.setColumnWidth(section, int(width))
@@ -191,8 +188,11 @@ class RankingTable(PageTable):
             painter.drawText(cells[RISE], RIGHT, texts[RISE])
         if not self.lines.concealed:
             room = cells[SCORE].adjusted(self._number_width(shown) - _PAD, 0, 0, 0)
+            if room.width() < 36:  # The names need the width, so the bar goes under the number.
+                room = cells[SCORE].adjusted(0, 0.66 * room.height(), 0, 0)
             token = "track" if missed else "page" if shown.hit_count is None else "hit"
-            paint_bar(painter, room, shown.scores[int(shown.rows[line])] / shown.top_score, token)
+            longest = shown.top_score if missed else shown.top_hit_score
+            paint_bar(painter, room, shown.scores[int(shown.rows[line])] / longest, token)
 
 
 def paint_bar(painter: QPainter, room: QRectF, share: float, token: str) -> None:

@@ -58,8 +58,8 @@ class ExploreWorkspace(QWidget):
         views = split((drawing, 66), (self.teaching, 34), vertical=True)
         left = box(column(self.notes, (views, 1), spacing=GAP))
         right = card(self.query, self.comparing, (self.table, 1), self.why, spacing=2)
-        right.setMinimumWidth(360)
-        self.setLayout(column(split((left, 69), (right, 31))))
+        right.setMinimumWidth(400)
+        self.setLayout(column(split((left, 67), (right, 33))))
         self._show_mode(False)
         document.opened.connect(self._opened)
 

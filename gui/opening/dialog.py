@@ -62,6 +62,7 @@ class OpenDialog(QDialog):
     def __init__(self, jobs: Jobs, parent: QWidget, request: Request, question: str = "") -> None:
         super().__init__(parent)
         self._jobs, self._text = jobs, request.text
+        self._asked = question
         self._more_pages = request.more_pages
         self._opened: files.Opened | None = None
         self.setWindowTitle("Open a web")
@@ -157,7 +158,10 @@ class OpenDialog(QDialog):
     def _show(self, opened: "files.Opened") -> None:
         self._opened = opened
         self.form.show_reading(opened, self.slots["pages"].path is not None)
-        self._say("\n".join([*opened.questions, " ".join([opened.summary, *opened.notes])]))
+        if opened.questions:
+            self.question.setText(" ".join([*opened.questions, "Is that right?"]))
+        self.question.setVisible(bool(opened.questions or self._asked))
+        self._say(" ".join([opened.summary, *opened.notes]))
         self.open_button.setEnabled(True)
         self.open_button.setDefault(True)
 

@@ -134,7 +134,7 @@ class Opener:
         def then() -> None:
             self._record(request, request)
             text = " ".join([opened.summary, *opened.notes])
-            seconds = None if opened.notes else 12
+            seconds = 25 if opened.notes else 10
             notice = Notice(text, False, "Change…", lambda: self.ask(request), seconds)
             self._document.notify("open", notice)
 
