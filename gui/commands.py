@@ -17,6 +17,7 @@ from .help import TOPICS, Help
 from .opening.exporting import export_ranking, export_web
 from .rules_dialog import RulesDialog
 from .state import Encoding, no_rows
+from .steps.actions import check_answer, export_report, make_assignments
 from .widgets.picture_export import export_picture
 from .workspaces import WORKSPACES
 
@@ -107,6 +108,8 @@ MENUS: dict[str, list[Entry]] = {
             "",
             _has_pages,
         ),
+        None,
+        Command("Report…", lambda w: export_report(w.document, w), "", _has_pages),
     ],
     "&Edit": [
         Command(
@@ -162,6 +165,13 @@ MENUS: dict[str, list[Entry]] = {
             "",
             lambda w: w.document.baseline,
         ),
+    ],
+    "&Course": [
+        Command("Check my answer…", lambda w: check_answer(w.document, w), "Ctrl+K", _has_pages),
+        Command(
+            "Write the report…", lambda w: export_report(w.document, w), "Ctrl+Shift+E", _has_pages
+        ),
+        Command("Make assignments…", lambda w: make_assignments(w.document, w)),
     ],
     "&View": [
         *(

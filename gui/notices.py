@@ -14,7 +14,7 @@ _TOOLS = 280
 
 
 class NoticeBoard(QObject):
-    """They stand in the free corner of `graph` while that is in sight, else at the foot of `over`."""
+    """In the free corner of `graph` while that is in sight, else at the foot of `over`."""
 
     def __init__(self, document: Document, over: QWidget, graph: QWidget) -> None:
         super().__init__(over)
