@@ -81,7 +81,11 @@ def evaluate(
     for share in shares:
         check_blend(share)
     index = index_of(web, part(progress, 0, 0.3))
+    unasked = [query.name for query in judged if not query.text]
+    judged = [query for query in judged if query.text]
     rows_of, notes = _find_pages(web, judged)
+    if unasked:
+        notes.append(f"Judged, but not among the queries: {listed(unasked)}.")
     queries, sizes, values = [], [], []
     for done, query in enumerate(judged):
         progress(0.3 + 0.7 * done / len(judged), "Trying the queries")

@@ -17,9 +17,11 @@ _MARKER = re.compile(r"(\d+[.)]|(Q|Query )\d+[.:)]|[-*•])\s+|\d+\t")
 _NUMBERED = re.compile(r'"?([A-Za-z_-]{0,8}\d[\w-]*)"?(?:\s*[,;:\t]|[.)]?\s)\s*(.+)')
 _HALF = "it has queries or judgements, not both. Choose the other file along with it."
 _HEADINGS = {
-    "query", "queries", "topic", "id", "qid", "text", "page", "pages", "doc", "docid", "document",
-    "documents", "corpus", "relevant", "relevance", "rel", "score", "grade", "iteration",
-}  # fmt: skip
+    "name": r"(query|topic|q)?(id|no|number)",
+    "query": r"(quer(y|ies)|topic|question)(text)?|text",
+    "page": r"(relevant)?(page|doc|document|corpus)(s|id|ids|no)?|relevant",
+    "grade": r"rel|relevance|score|grade|judge?ment",
+}
 
 
 class HalfJudged(FileError):
@@ -30,7 +32,7 @@ class HalfJudged(FileError):
 class JudgedQuery:
     name: str
     text: str
-    """Plain words: operators mean nothing here."""
+    """Plain words: operators mean nothing here. Empty where only the judgements name it."""
     grades: dict[str, float]
     """Above 0 for the id of each page that answers it."""
 
@@ -62,44 +64,63 @@ def read_judged(queries: File, judgements: File | None = None) -> list[JudgedQue
     if judgements is None:
         return _read_one_file(queries)
     texts = read_text(queries), read_text(judgements)
-    if _number_share(texts[0]) > _number_share(texts[1]):
+    if all(map(_lines, texts)) and _number_share(texts[0]) > _number_share(texts[1]):
         queries, judgements, texts = judgements, queries, texts[::-1]
     named = _smart_queries(texts[0]) or _named_lines(queries, texts[0])
     grades: dict[str, dict[str, float]] = {}
     for name, page, grade in _judgements(judgements, texts[1]):
         if grade > 0:
             grades.setdefault(unpadded(name), {})[page] = grade
-    judged = [JudgedQuery(name, text, grades.get(name, {})) for name, text in named.items()]
-    if not any(query.grades for query in judged):
+    if grades.keys().isdisjoint(named):
         raise FileError(judgements, "it names a relevant page for none of the queries.")
-    return judged
+    names = named | grades
+    return [JudgedQuery(name, named.get(name, ""), grades.get(name, {})) for name in names]
 
 
 def unpadded(name: str) -> str:
-    """`0046` as `46`: judgements pad their numbers, and collections do not."""
-    return name.lstrip("0") or "0" if name.isdecimal() else name
+    """`0046` and `46.0` as `46`: judgements pad their numbers, and collections do not."""
+    number = re.fullmatch(r"(\d{1,18})([.,]0+)?", name)
+    return str(int(number[1])) if number else name
 
 
 def _lines(text: str) -> list[tuple[int, str]]:
-    """The lines that are no comment, with their numbers."""
-    numbered = enumerate(map(str.strip, text.splitlines()), 1)
-    return [(number, line) for number, line in numbered if line and not line.startswith("#")]
+    """The lines that are no comment or empty row of a sheet, with their numbers."""
+    numbered = enumerate(map(str.strip, text.replace("\xa0", " ").splitlines()), 1)
+    return [(number, line) for number, line in numbered if line.strip(",;") and line[0] != "#"]
+
+
+def _heading(lines: list[tuple[int, str]]) -> tuple[int, dict[str, int]]:
+    """The place of the row of headings, which may stand under a title, and each role's column."""
+    for place, (_, line) in enumerate(lines[:4]):
+        names = [re.sub(r"[\W_]", "", cell.lower()) for cell in _cells(line, keep_empty=True)]
+        columns = {
+            role: k
+            for role, pattern in _HEADINGS.items()
+            for k, name in enumerate(names)
+            if re.fullmatch(pattern, name)
+        }
+        if len(columns) > 1 and ("name" in columns or "query" in columns) and ": " not in line:
+            if columns.keys() >= {"name", "query", "page"}:
+                del columns["name"]
+            return place, columns
+    return -1, {}
 
 
 def _rows(text: str) -> list[tuple[int, str]]:
-    """`_lines` without empty rows of a sheet, a row of column headings and a title above it."""
-    lines = [(number, line) for number, line in _lines(text) if line.strip(",;")]
-    for place, (_, line) in enumerate(lines[:3]):
-        words = re.findall(r"[^\W_]+", line.lower())
-        if len(words) > (1 if re.search("[\t;,]", line) else 2) and _HEADINGS.issuperset(words):
-            return lines[place + 1 :]
-    return lines
+    """`_lines`. Under headings, only the named columns, in the order of `_HEADINGS`, with tabs."""
+    lines = _lines(text)
+    place, columns = _heading(lines)
+    if not columns:
+        return lines
+    separator = _separator(lines[place][1])
+    rows = [(number, _cells(line, separator, True)) for number, line in lines[place + 1 :]]
+    return [(n, "\t".join(row[k] for k in columns.values() if k < len(row))) for n, row in rows]
 
 
 def _number_share(text: str) -> float:
-    """High for judgements, low for queries."""
+    """High for judgements, whose cells are short or numbers; low for queries."""
     text = "".join(line for _, line in _rows(text[:100_000]))
-    return len(re.findall(r"\d", text)) / max(len(text), 1)
+    return len(re.findall(r"[\d\t]", text)) / max(len(text), 1)
 
 
 def _smart_queries(text: str) -> dict[str, str]:
@@ -129,10 +150,14 @@ def _named_lines(path: File, text: str) -> dict[str, str]:
     return named
 
 
-def _cells(line: str) -> list[str]:
-    separator = next((mark for mark in "\t;," if mark in line), " ")
+def _separator(line: str) -> str:
+    return next((mark for mark in "\t;," if mark in line), " ")
+
+
+def _cells(line: str, separator: str = "", keep_empty: bool = False) -> list[str]:
+    separator = separator or _separator(line)
     row = next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True))
-    return [cell.strip() for cell in row if cell.strip()]
+    return [" ".join(cell.split()) for cell in row if keep_empty or cell.strip()]
 
 
 def _judgements(path: File, text: str) -> Iterator[tuple[str, str, float]]:
@@ -164,6 +189,10 @@ def _read_one_file(path: File) -> list[JudgedQuery]:
     ):
         raise HalfJudged(path, _HALF)
     grades: dict[str, dict[str, float]] = {}
+    if _heading(_lines(text))[1].keys() >= {"query", "page", "grade"}:
+        for query, page, grade in _judgements(path, text):
+            grades.setdefault(query, {}).update({page: grade} if grade > 0 else {})
+        return [JudgedQuery(str(k), *entry) for k, entry in enumerate(grades.items(), 1)]
     entries = [(number, *_query_and_pages(line)) for number, line in lines]
     if not any(pages for _, _, pages in entries):
         raise HalfJudged(path, _HALF)

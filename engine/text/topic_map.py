@@ -44,6 +44,8 @@ def scatter(topics: Topics, axes: tuple[int, int], column: pl.Series | None = No
     sampled = np.zeros(len(rows), bool)
     sampled[np.random.default_rng(0).choice(len(rows), min(len(rows), MOST_POINTS), False)] = True
     groups = {"": np.arange(len(rows))} if column is None else groups_of(column.gather(rows))
+    if column is not None and column.dtype != pl.String:
+        groups = {f"{column.name} {name}": places for name, places in groups.items()}
     drawn = {name: rows[places[sampled[places]]] for name, places in groups.items()}
     return Scatter(topics, axes, topics.plane(*axes), drawn)
 

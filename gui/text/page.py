@@ -1,6 +1,7 @@
 """The selected page: its text, and the terms that it becomes."""
 
 import polars as pl
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget, QTabWidget
 
 from ...engine.text.context import page_text
@@ -21,6 +22,7 @@ class PagePane(Panel):
         self.facts = ElidedLabel(role="caption")
         self.text = described(QPlainTextEdit(readOnly=True), "The page’s text")
         self.text.setStyleSheet("QPlainTextEdit { border: none; padding: 0; }")
+        self.text.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.text.document().setDocumentMargin(0)
         self.terms = DataTable(document, "Terms of the page")
         self.terms.verticalHeader().setDefaultSectionSize(24)

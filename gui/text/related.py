@@ -129,23 +129,19 @@ class RelatedPanel(Panel):
         self.onward.setVisible(bool(places))
         self.cancel("account")
         if not found:
-            self.account.invite("Select a page, and then one of those like it.")
+            self.account.invite("Select a page that shares terms with another.")
             self._light(None)
             return
         lit = found.rows[:_MOST_LIT]
         links = np.column_stack([np.full(len(lit), found.origin), lit])
         self._light(Emphasis(f"the {len(lit)} most alike" if len(lit) > 1 else "alike", lit, links))
-        if not places:
-            self.account.invite(
-                "Select one of the related pages to see the terms behind its score."
-            )
-            return
-        hit, squares = found[places[0]], found.space.squares
+        place = places[0] if places else 0
+        hit, squares = found[place], found.space.squares
         heading = f"{MEASURES[found.measure]} {score_text(hit.score)}: {hit.title[:200]}"
         x, y = (score_text(squares[row]) for row in (found.origin, hit.row))
         text = f"{FORMULAS[found.measure]}, with |x|² = {x} and |y|² = {y}"
         self.compute(
-            lambda job: found.shared(places[0]),
+            lambda job: found.shared(place),
             lambda parts: self.account.explain(heading, text, parts),
             kind="account",
         )

@@ -168,9 +168,14 @@ class SearchPanel(Panel):
         self._links.setVisible(by_links)
         self.account.setVisible(not by_links)
         self.cancel("account")
-        if not (shown and fit and found) or page is None or not found.hits[page]:
-            self.account.invite("Select a hit." if found else "Type a query, and select a hit.")
+        if not (shown and fit and found and len(shown.listing.hits)):
+            ranked = shown and shown.listing.scored and len(shown.listing.hits)
+            self.account.invite(
+                "Select a page of the list." if ranked else "Search for some words."
+            )
             return
+        if page is None or not found.hits[page]:
+            page = shown.listing.hits[0].row
         if self.document.scores_hidden:
             self.account.invite("The scores are hidden.")
             return

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from ...engine.text.columns import group_columns, likely_group_column, value_counts
 from ...engine.text.topic_model import MOST_COMPONENTS, MOST_TERMS, Topics, topics
+from ...engine.wording import count
 from ..document import Document
 from ..widgets.basics import Choice, button, captioned, column, described, label, row, tooltip
 from ..widgets.panel import Panel
@@ -120,7 +121,9 @@ class TopicControls(Panel):
         with QSignalBlocker(self.values):
             self.values.clear()
             for value, pages in counts.head(_MOST_VALUES).iter_rows():
-                item = QListWidgetItem(f"{value[:200] or '(none)'}  ({pages:,})", self.values)
+                item = QListWidgetItem(
+                    f"{value[:200] or '(none)'}  ({count(pages, 'page')})", self.values
+                )
                 item.setToolTip(tooltip(item.text()))
                 item.setData(_VALUE, value)
                 item.setCheckState(

@@ -63,6 +63,7 @@ def test_a_file_of_queries(saved):
         "1 0 1 1\n1 0 2 1\n1 0 3 0\n2 Q0 3 1\n",
         "query-id\tcorpus-id\tscore\n1\t1\t1\n1\t2\t1\n2\t3\t1\n",
         "Query;Page\r\n1;1\r\n;\r\n1;2\r\n2;3\r\n",
+        "Page,Remarks,Query\n1,,1.0\n2,good,1.0\n3,,2.0\n",
         "Judgements of week 3\nquery,page\n1,1\n1,2\n2,3\n",
     ],
 )
@@ -77,6 +78,8 @@ def test_two_files_in_either_order(saved, queries, judgements):
     "text",
     [
         "old oak: 1, 2\nelm: 3\n",
+        "Relevant,Note,Query\n1,,old\xa0oak\n2,x,old oak\n3,,elm\n",
+        "id,query,page,grade\n1,old oak,1,2\n1,old oak,2,1\n2,elm,1,0\n2,elm,3,1\n",
         "old oak: 1 2\nelm:3\n",
         "query,relevant\nold oak,1\nold oak,2\nelm,3\n",
         'query,pages\nold oak,"1, 2"\nelm,3\n',
@@ -86,6 +89,11 @@ def test_two_files_in_either_order(saved, queries, judgements):
 def test_one_file(saved, text):
     judged = [(query.text, list(query.grades)) for query in read_judged(saved(text))]
     assert judged == [("old oak", ["1", "2"]), ("elm", ["3"])]
+
+
+def test_judgements_without_their_query_are_named(saved):
+    judged = read_judged(saved(SMART, "a"), saved("1 1\n2 3\n7 2\n", "b"))
+    assert evaluate(WEB, judged).notes == ("Judged, but not among the queries: 7.",)
 
 
 def test_faulty_files_name_the_cause(saved):

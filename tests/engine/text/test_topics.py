@@ -117,7 +117,7 @@ def test_a_large_plot_is_sampled_and_still_locates_every_page(monkeypatch):
     result = topics(web, 4, rows=np.arange(20, 120))
     shown = scatter(result, (3, 1), web.pages["odd"])
     assert shown.drawn == 30
-    assert (shown.groups["true"] % 2 == 1).all()
+    assert (shown.groups["odd true"] % 2 == 1).all()
     rows, points = shown.locate(np.array([5, 119, 20]))
     assert rows.tolist() == [119, 20]
     assert points == pytest.approx(result.coordinates([3, 1])[[99, 0]])
