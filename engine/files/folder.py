@@ -82,7 +82,9 @@ def _add_site(builder: Builder, paths: dict[str, Path], unread: list[str]) -> No
                 outside += 1
             elif target != name or "#" not in href:  # A jump within the page is not a link.
                 builder.link(name, target)
-    file.facts += ["HTML pages", f"{count(outside, 'link')} leading outside left out"]
+    file.facts.append("HTML pages")
+    if outside:
+        file.facts.append(f"{count(outside, 'link')} leading outside left out")
 
 
 def _add_texts(builder: Builder, paths: dict[str, Path], unread: list[str]) -> None:

@@ -29,6 +29,8 @@ class Top:
 
 def names_links(row: Sequence[str]) -> bool:
     """Whether a row reads as the header of a link list."""
+    if any(map(is_number, row)):
+        return False
     if named(row, "source") is not None and named(row, "target") is not None:
         return True
     return len(row) > 1 and named(row, "id") == 0 and named(row, "target") == 1
@@ -69,11 +71,17 @@ def find_top(
     if not rows:
         return Top(0)
     skip = title_rows(table)
-    known = next((k for k, row in enumerate(rows[:_MOST_TITLES]) if is_header(row)), None)
+    fitting = [k for k, row in enumerate(rows[:_MOST_TITLES]) if is_header(row)]
+    if table.separator == " " and is_header is names_links:
+        # A title such as "Links from A to B" holds both names too, but is wider than the rows.
+        fitting = [
+            k for k in fitting if len(rows[k]) <= max(map(len, rows[k + 1 : k + 9]), default=3)
+        ]
+        fitting = [
+            k for k in fitting if len(rows[k]) < 4 or len(set(map(len, rows[k : k + 9]))) == 1
+        ]
+    known = fitting[0] if fitting else None
     if known is not None and header is not False:
-        if is_header is names_links and table.separator == " ":
-            # A title such as "Links from A to B" holds both names too.
-            known = next((k for k in (known + 1,) if k < len(rows) and is_header(rows[k])), known)
         if known <= skip or (is_header is names_links and _are_titles(rows, known)):
             return _top(rows, known, True)
     if header is not None:

@@ -34,8 +34,10 @@ def table_kind(file: Reading) -> str:
         if named(body.head[0][:1], "keywords") == 0 or _is_binary(body.head[1:], 1):
             return "keywords"
     page_top = find_top(table, choices.header, names_pages)
-    if not top.names and page_top.names and not _is_linked(table[page_top.start :].head):
-        top = page_top
+    if not top.names and page_top.names:
+        titled = named(page_top.names[1:], "title") is not None
+        if titled or not _is_linked(table[page_top.start :].head):
+            top = page_top
     rows = table[top.start :].head
     if not rows:
         raise file.refusal("it has a header and no rows.")
@@ -181,6 +183,11 @@ def _bare_kind(file: Reading, table: Table, rows: Rows) -> str:
             return "texts"
     if _is_measured(rows):
         return "pages"
+    if distinct and len(rows) > 20 * len(set(others)) and known.isdisjoint(others):
+        # Links from every page to a few hubs look the same, so the file's name decides.
+        if re.search("label|class|group", file.content.path.name.lower()):
+            file.questions.append("The second column was read as a label, not as a link's target.")
+            return "pages"
     if max(widths) == 2:
         return "links" if widths == {2} or not distinct else "lists"
     thirds = [row[2] for row in rows if len(row) > 2]

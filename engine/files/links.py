@@ -12,9 +12,13 @@ from ..wording import count, listed
 from .assemble import both_ways, link_weights, linked
 from .cells import is_number, plain_name, named, numbers, quoted, unguarded
 from .choices import SEPARATORS
+from .content import Content
 from .header import Top, find_top
 from .reading import Reading
 from .table import Table
+
+STREAMED = 2**22
+"""The bytes from which a compiled reader repays the time that numba takes to load."""
 
 # What the Type column of a crawler's export calls a link that a reader can follow.
 _HYPERLINK = r"(?i)^(hyperlink|a?href|a|anchor|text link|link)$"
@@ -38,7 +42,17 @@ class Plan:
 
 def read_links(file: Reading) -> Network:
     plan = plan_links(file, file.sample)
+    if _is_worth_streaming(file.content) and len(file.sample) > plan.top.start:
+        from .streaming import stream_links
+
+        return stream_links(file, plan)
     return links_of(file, plan, file.table[plan.top.start :])
+
+
+def _is_worth_streaming(content: Content) -> bool:
+    """Whether the file is long, and its separators are single bytes (as in UTF-16 they are not)."""
+    size = content.stored_size * (4 if content.packer else 1)
+    return content.is_long and size > STREAMED and b"\n" in content.start and 0 not in content.start
 
 
 def links_of(file: Reading, plan: Plan, rows: Table) -> Network:
@@ -48,7 +62,7 @@ def links_of(file: Reading, plan: Plan, rows: Table) -> Network:
         names = listed([quoted(page) for page in sources.filter(targets.is_null())[:3]], 3, lone)
         file.notes.append(f"{count(lone, 'row')} with no target made a page but no link: {names}.")
     if rows.skipped:
-        file.facts.append(f"{count(rows.skipped, 'comment')} skipped")
+        file.facts.append("comments skipped")
     web = linked(sources, targets, weights)
     if two_way.any():
         file.facts.append("each undirected edge as two links")
@@ -73,7 +87,7 @@ def link_columns(
             kept = kinds.str.contains(_HYPERLINK)
             rows, two_way = rows.where(kept), two_way.filter(kept)
             if others := len(kept) - len(rows):
-                file.facts.append(f"{count(others, 'row')} of other types than hyperlink skipped")
+                file.left_out["other than hyperlinks"] += others
     if rows.width > plan.width:
         row = np.argmax(rows.widths > plan.width)
         cause = f"this row has {rows.widths[row]} cells, where the others have {plan.width}."
@@ -84,11 +98,11 @@ def link_columns(
     weights = None
     if plan.weight is not None:
         weights = link_weights(file, rows.column(plan.weight), rows.lines)
-    sources, targets = _whole_ids(unguarded(sources), unguarded(targets))
+    sources, targets = whole_ids(unguarded(sources), unguarded(targets))
     return sources, targets, weights, two_way
 
 
-def _whole_ids(sources: pl.Series, targets: pl.Series) -> tuple[pl.Series, pl.Series]:
+def whole_ids(sources: pl.Series, targets: pl.Series) -> tuple[pl.Series, pl.Series]:
     """Page numbers that MATLAB or numpy saved as `1.0000e+00`, as whole numbers."""
     ends = (sources, targets)
     for most in (20, len(sources)):
@@ -141,7 +155,10 @@ def plan_links(file: Reading, table: Table) -> Plan:
     file.settle(weight=None if weight is None else labels[weight], unweighted=weight is None)
     if table.separator:
         file.facts.append(f"separated by {SEPARATORS[table.separator]}")
-    file.facts.append(f"{labels[source]} → {labels[target]}")
+    ends = [
+        labels[k] if k < len(names) and names[k] else labels[k].lower() for k in (source, target)
+    ]
+    file.facts.append(" → ".join(ends))
     if weight is not None:
         file.facts.append(f"weights from {labels[weight]}")
     return Plan(top, source, target, weight, kind, crawl, width)

@@ -162,11 +162,12 @@ def _listed_only(file: Reading, web: Network, ids: pl.Series) -> Network:
 
 
 def _account(file: Reading, web: Network) -> Opened:
-    facts, links = list(file.facts), len(web.sources)
+    facts, links = list(dict.fromkeys(file.facts)), len(web.sources)
+    facts += [f"{count(rows, 'row')} {what} skipped" for what, rows in file.left_out.items()]
     if links <= _MOST_COUNTED:
         weightless = 0 if web.weights is None else int((web.weights == 0).sum())
         repeats, links = links - weightless - web.link_count, web.link_count
-        facts += [f"{count(repeats, 'repeated link')}"] * bool(repeats)
+        facts += [f"{count(repeats, 'repeated link')} merged"] * bool(repeats)
         facts += [f"{count(weightless, 'link')} of weight 0"] * bool(weightless)
     if file.choices.format:
         facts.insert(0, FORMATS[file.choices.format].label)
@@ -180,7 +181,7 @@ def _account(file: Reading, web: Network) -> Opened:
 
 def web_name(path: Path) -> str:
     """`wisconsin_edges.csv` gives Wisconsin, and `course-web/links.csv` gives Course web."""
-    stem = re.sub(r"(\.[a-z]{1,9})?(\.gz|\.bz2|\.xz)?$", "", path.resolve().name)
+    stem = re.sub(r"(\.[A-Za-z]{1,9})?(\.gz|\.bz2|\.xz)?$", "", path.resolve().name)
     for name in (stem, path.resolve().parent.name):
         words = [word for word in re.split(r"[-_\s]+", name) if word]
         while words and words[-1].lower() in _ROLE_WORDS:

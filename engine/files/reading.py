@@ -1,5 +1,6 @@
 """One file being read: its content, the choices in force, and the account given to the user."""
 
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -21,6 +22,8 @@ class Reading:
     notes: list[str] = field(default_factory=list)
     questions: list[str] = field(default_factory=list)
     """What had to be assumed."""
+    left_out: Counter[str] = field(default_factory=Counter)
+    """How many rows were skipped, by what they were."""
     columns: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()
     sheet_words: str = "link|edge|matrix"

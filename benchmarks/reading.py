@@ -1,0 +1,60 @@
+"""From a file of links to a ranking, with integer ids and with URLs, beside igraph."""
+
+import tempfile
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from eigensurf.engine import Network, load, pagerank
+
+from . import webs
+from .frame import Bench, duration, timed
+
+
+def write_links(web: Network, ids: pl.Series, path: Path) -> None:
+    links = pl.DataFrame({"from": ids.gather(web.sources), "to": ids.gather(web.targets)})
+    links.write_csv(path, separator=" ", include_header=False)
+
+
+def urls(n: int) -> pl.Series:
+    parts = pl.DataFrame({"site": webs.sites(n), "page": np.arange(n)})
+    return parts.select(pl.format("https://site{}.example/page/{}", "site", "page")).to_series()
+
+
+def ours(path: Path) -> tuple[Network, np.ndarray]:
+    web = load(path)
+    return web, pagerank(web).scores
+
+
+def theirs(igraph: Any, path: Path, named: bool) -> tuple[Any, list[float]]:
+    if named:
+        graph = igraph.Graph.Read_Ncol(str(path), weights=False, directed=True)
+    else:
+        graph = igraph.Graph.Read_Edgelist(str(path), directed=True)
+    return graph, graph.pagerank(damping=0.85)
+
+
+def run(bench: Bench) -> None:
+    n = 100_000 if bench.quick else 1_000_000
+    web, igraph = webs.web(n), bench.peer("igraph")
+    # A link list cannot name a page without links, so number the others without gaps.
+    linked = np.bincount(np.concatenate([web.sources, web.targets]), minlength=n) > 0
+    numbers = pl.Series(np.cumsum(linked) - 1)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "links.txt")
+        for kind, ids, target in (("integer ids", numbers, 4), ("URLs", urls(n), 3)):
+            work, named = f"file to ranking, {len(web.sources):,} links, {kind}", kind == "URLs"
+            write_links(web, ids, path)
+            reading = timed(partial(load, path), repeats=2, budget=20)[0]
+            seconds, (read, scores) = timed(partial(ours, path), repeats=2, budget=20)
+            peers = {}
+            if igraph:
+                peers["igraph"], (graph, wanted) = timed(partial(theirs, igraph, path, named), 1)
+                names = graph.vs["name"] if named else [str(k) for k in range(graph.vcount())]
+                error = np.abs(scores[read.find(names)] - wanted).sum()
+                bench.check(work, error < 1e-8, f"L1 distance {error:.1e}")
+            note = f"reading {duration(reading)}"
+            bench.compare(work, seconds, peers, None if bench.quick else target, note)
