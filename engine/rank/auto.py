@@ -1,17 +1,20 @@
 """The automatic solver: the quickest of three exact methods, chosen by the web alone."""
 
+from contextlib import suppress
 from dataclasses import replace
 from itertools import cycle
 
 import numpy as np
 
 from ..arrays import Floats
+from ..errors import EigensurfError
+from . import direct
 from .compiled.solve import visits
 from .extrapolation import amounts_to_take_back
 from .google import GoogleMatrix
 from .linear import scores_from_visits
 from .power import distance
-from .solver import Effort, Solution
+from .solver import MAX_ITERATIONS, Effort, Solution
 
 SMALL = 100
 """Up to this many pages, elimination on the dense matrix is quickest."""
@@ -31,7 +34,12 @@ def solve(google: GoogleMatrix, effort: Effort) -> Solution:
         solution = _by_extrapolation(google, replace(effort, max_iterations=patience))
         if solution.converged or patience == effort.max_iterations:
             return solution
-    return Solution.judged(google, effort, *scores_from_visits(google, effort, visits))
+    solution = Solution.judged(google, effort, *scores_from_visits(google, effort, visits))
+    if not solution.converged and effort.max_iterations >= MAX_ITERATIONS:
+        # Scores creep along a two-way chain at α = 1, but such thin webs are easy to eliminate.
+        with suppress(EigensurfError):
+            return direct.solve(google, effort)
+    return solution
 
 
 def _by_elimination(google: GoogleMatrix, effort: Effort) -> Solution:

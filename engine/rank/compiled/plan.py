@@ -65,12 +65,14 @@ def _make_plan(links: Links, progress: Progress) -> Plan:
     phases = {}
     for c in np.flatnonzero((np.diff(starts[edges]) > 5 * PLAIN) & (components.sizes > 1)):
         first, last = int(edges[c]), int(edges[c + 1])
+        progress(0.6, _LABEL)
         if not _is_thin(links, order[first:last]):
             order[first:last] = _sweep_order(links, order[first:last])
             np.cumsum(links.in_links.take(order[first:last]), out=starts[first + 1 : last + 1])
             starts[first + 1 : last + 1] += starts[first]
         phases[first] = _phases(starts, first, last)
 
+    progress(0.65, _LABEL)
     place = np.empty(n, np.uint32)
     place[order] = np.arange(n, dtype=np.uint32)
     bounds = np.empty(2 * n + 1, np.uint32)
@@ -96,6 +98,7 @@ def _make_plan(links: Links, progress: Progress) -> Plan:
         _add_exits(bounds, members, shares, shape, *span)
     leaves = np.add.reduceat(shape[:, LEAVE], edges[:-1]) > 0
     for column in (STAY, LEAVE):
+        progress(1, _LABEL)
         shape[:, column] *= shape[:, UNIT]
     shape[place[links.dangling_rows], LEAVE] = 1
     spans = np.stack([edges[:-1], edges[1:]], axis=1)

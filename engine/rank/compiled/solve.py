@@ -115,10 +115,12 @@ class _Run:
         phases = self.plan.phases.get(first, [[(first, last)]])
         effort = self.effort.reporting_to(self._stage(size))
         terms, changes = np.empty((size, 4)), np.empty((_HISTORY, size), np.float32)
+        count, relative = 0, 1.0
 
         def everywhere(work: Callable[..., T], *args: object, copy: bool = False) -> list[T]:
             results = []
             for lanes in phases:
+                effort.progress(effort.share(self.google, count, relative), "Ranking")
                 if copy and len(lanes) > 1:
                     start, end = lanes[0][0], lanes[-1][1]
                     z[n : n + end - start] = z[start:end]
@@ -127,7 +129,7 @@ class _Run:
 
         z[first:last] = 0  # A self-link must add nothing to the inflow.
         inflow, leak = _totals(everywhere(sweeps.begin, *self.system, terms, z))
-        closed, factor, count = leak == 0, 0.0, 0
+        closed, factor = leak == 0, 0.0
         while closed or inflow > sweeps.NOTHING:
             fed, latest = leak, changes[count % _HISTORY]
             feed = fed / max(inflow, sweeps.NOTHING)
@@ -135,7 +137,8 @@ class _Run:
             change, mass, leak = _totals(parts)
             count += 1
             residual = change + abs(leak - fed)
-            effort.report(self.google, count, 2 * residual / abs(mass))
+            relative = 2 * residual / abs(mass)
+            effort.report(self.google, count, relative)
             if residual <= self.tolerance * abs(mass) or count >= effort.max_iterations:
                 factor = 1 / mass if closed else inflow / leak
                 self._record(residual * abs(factor), count)

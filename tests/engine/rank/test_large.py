@@ -43,6 +43,15 @@ def test_a_hub_keeps_its_digits(solver):
     assert ranking.converged and residual(web, ranking.scores, 0.9) <= 1e-13
 
 
+def test_a_two_way_chain_at_alpha_1():
+    """With the same weight both ways, a page's score is in proportion to its out-weight."""
+    pages, weights = np.arange(2_000), np.tile(1 + np.random.default_rng(0).random(1_999), 2)
+    sources, targets = np.r_[pages[:-1], pages[1:]], np.r_[pages[1:], pages[:-1]]
+    ranking = pagerank(WEBS["network"]("path", 2_000, sources, targets, weights), 1)
+    assert ranking.converged
+    assert ranking.scores == pytest.approx(np.bincount(sources, weights) / weights.sum(), rel=1e-7)
+
+
 @pytest.mark.parametrize("shape", ["web", "weighted"])
 def test_the_digits_do_not_depend_on_the_cores(shape, monkeypatch):
     monkeypatch.setattr(plan, "_LANE", 50_000)
