@@ -108,7 +108,7 @@ class Sweep:
         # A trap can take everything at the very end, which explains why the others fall.
         end = SMOOTHING_RANGE[0] if self.smoothed else 1.0
         if end in self.solved and (winner := int(self._best(end, among)[0])) not in best:
-            best = [*best[: LEADERS // 2], winner, *best[LEADERS // 2 : LEADERS - 1]]
+            best = [*best[: LEADERS // 3], winner, *best[LEADERS // 3 : LEADERS - 1]]
         return np.array(list(dict.fromkeys(best + ([] if also is None else also.tolist()))), int)
 
     def _best(self, x: float, among: Ints | None) -> Ints:

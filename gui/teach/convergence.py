@@ -18,7 +18,8 @@ _TIP = (
     "The surfer's figure is its likely sampling error."
 )
 _LOOKS = {name: k for k, name in enumerate(ITERATIVE + ONE_OFF)}
-_FLOOR = 1e-12
+_FLOOR = 1e-14
+"""Smaller errors are rounding, and may be 0, which a logarithmic axis cannot show."""
 
 Result = tuple[list[Run], Floats]
 

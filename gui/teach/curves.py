@@ -22,7 +22,9 @@ _NONE = {
     "selected": "Select pages in the graph or the table to see their curves.",
     "matching": "Type a query that matches some pages to see their curves.",
 }
-_COLOURED = 7
+_FEW = 7
+"""Up to this many curves are all named. Of more, only the first `_COLOURED` stand out."""
+_COLOURED = 5
 _ADDED = 6
 """How many selected pages join the top pages."""
 _ALPHA_AXIS = Axis(limits=(0, 1), ticks={k / 4: f"{k / 4:g}" for k in range(5)})
@@ -159,17 +161,17 @@ class CurvesTab(Tab):
         hits = document.hits
         matching = nobody if hits is None or self.pages.value != "top" else hits[rows]
         plain = not (selected.any() or matching.any())
+        few = len(rows) <= _FEW
         back, front = [], []
         for j in reversed(range(len(rows))):
             name, y = document.web.label(rows[j]), curves.values[:, j]
             if selected[j] or matching[j]:
                 ink, width = "hit" if matching[j] else "accent", 3 if selected[j] else 2
                 front.append(Line(curves.xs, y, ink, end_label=name, width=width))
-            elif plain and j < _COLOURED:
+            elif plain and (few or j < _COLOURED):
                 front.append(Line(curves.xs, y, j, end_label=name, width=1.8))
             else:
-                named = plain or len(rows) <= _COLOURED
-                back.append(Line(curves.xs, y, "link", end_label=name * named, width=0.8))
+                back.append(Line(curves.xs, y, "link", end_label=name * few, width=0.8))
         return back + sorted(front, key=lambda line: line.width)
 
     def _y_axis(self, curves: Curves) -> Axis:
@@ -220,6 +222,8 @@ class CurvesTab(Tab):
     def _go_to(self, index: int) -> None:
         if self.curves and 0 <= index < len(self.curves.swaps):
             swap = self.curves.swaps[index]
+            with QSignalBlocker(self.list):
+                self.list.setCurrentRow(index)
             self.document.set_parameter(self._place(swap))
             if self.pages.value != "selected":
                 self.document.select([swap.falling, swap.rising])

@@ -82,6 +82,7 @@ class IterateTab(Tab):
 
     def _opened(self) -> None:
         self.play.setChecked(False)
+        self.start.set_value("uniform")
         self._wanted = 0
 
     def _go(self, step: int) -> None:

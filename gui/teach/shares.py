@@ -59,7 +59,9 @@ class SharesView(QWidget):
         hovered = np.tile(places, 3), np.concatenate([exact, values, values / 2])
         marks.append(Points(*hovered, opacity=0, names=tips * 3))
         digits = 1 if exact.max() > 0.1 else 2 if exact.max() > 0.001 else 4
-        for k, height in enumerate(np.maximum(values, exact)):
+        # A figure stands on its bar, unless the exact score's line is in the way.
+        heights = np.where(exact - values > 0.25 * top, values, np.maximum(values, exact))
+        for k, height in enumerate(heights):
             marks.append(Note(k, height + 0.1 * top, f"{100 * values[k]:.{digits}f}", "accent"))
         each = int(room / len(rows)) - 10
         ticks = {

@@ -31,6 +31,8 @@ class SurferTab(Tab):
         self._owed = 0
         """The clicks that have been asked for and not yet made."""
         self._afresh = False
+        self._working = self._behind = False
+        """Each walk follows from the last, so a request waits for the one before it."""
         self._travelled = 1.0
         self._leaping = False
         self._shown: ShownScores | None = None
@@ -62,23 +64,25 @@ class SurferTab(Tab):
         self.follow(document.selection_changed)
         self.follow_slider(120)
         document.opened.connect(self.leave)
-        document.opened.connect(self.invalidate)
 
     def forget(self) -> None:
         self.walk = self._shown = None
+        self._working = False
         self._move.stop()
         self.shares.forget()
 
     def leave(self) -> None:
         self.play.setChecked(False)
         self._move.stop()
-        self._owed, self._travelled = 0, 1.0
+        self._owed, self._travelled, self._working = 0, 1.0, False
         self.graph.remove_overlay(self._paint)
         self._take_back_visits()
 
     def update_view(self) -> None:
-        if self.waits():
+        self._behind = self._working
+        if self._working or self.waits():
             return
+        self._working = True
         last, size = None if self._afresh else self.walk, self.crowd.value
         chain_now = self.chain_maker(self.walk and self.walk.chain)
         chosen, rounds = self.document.selection, self._owed
@@ -96,17 +100,17 @@ class SurferTab(Tab):
                 walk = Walk.first(chain, size, pages, seed=None)
             return walk.advanced(rounds, progress) if rounds else walk
 
-        self.work(surf, lambda walk: self._adopt(walk, rounds), label="Surfing", paced=True)
+        self.work(surf, lambda walk: self._adopt(walk, rounds), label="Surfing")
 
     def _reset(self) -> None:
         self.cancel()
         self._move.stop()
-        self._afresh, self._owed = True, 0
+        self._afresh, self._owed, self._working = True, 0, False
         self.invalidate()
 
     def _step(self) -> None:
+        self._owed = 1 if self.play.isChecked() else self._owed + 1
         self.play.setChecked(False)
-        self._owed = 1
         self.invalidate()
 
     def _go_on(self) -> None:
@@ -116,6 +120,9 @@ class SurferTab(Tab):
 
     def _adopt(self, walk: Walk, rounds: int) -> None:
         changed, self.walk, self._afresh = walk is not self.walk, walk, False
+        self._working = False
+        if self._behind:
+            self.invalidate()
         self.say("")
         self.graph.remove_overlay(self._paint)
         self.graph.add_overlay(self._paint)

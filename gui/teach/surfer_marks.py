@@ -40,8 +40,12 @@ def surfer_points(graph: GraphView, walk: Walk, surfers: Ints, t: Floats) -> Flo
     before, after = walk.before[surfers], walk.pages[surfers]
     start, end = graph.to_screen(positions[before]), graph.to_screen(positions[after])
     way, part = end - start, t[:, None]
-    lift = np.maximum(0.22 * np.hypot(*way.T), 34) * 4 * t * (1 - t)
-    points = start + part * way - lift[:, None] * [0, 1]
+    # A flight bows towards the middle of the view, so that it stays in sight.
+    length = np.hypot(*way.T)[:, None]
+    across = np.where(length > 0, way[:, ::-1] * [1, -1] / np.maximum(length, 1e-9), [0, -1])
+    inwards = np.array([graph.width(), graph.height()]) / 2 - (start + end) / 2
+    across *= np.where((across * inwards).sum(axis=1, keepdims=True) < 0, -1, 1)
+    points = start + part * way + across * np.clip(0.2 * length, 40, 90) * 4 * part * (1 - part)
     riding = walk.moves[surfers] == Move.LINK
     if walk.clicks and riding.any():
         points[riding] = graph.link_points(before[riding], after[riding], t[riding])

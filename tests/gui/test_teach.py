@@ -3,6 +3,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from eigensurf.engine import Network
+from eigensurf.engine.edits import Edit, RemovePages
 from eigensurf.engine.rank import Rules
 from eigensurf.engine.rank.compare import Baseline
 from eigensurf.gui.teach import sweeping
@@ -170,6 +171,22 @@ def test_surfing_converges_and_stops_when_left(show, panel, tab, document, qtbot
     assert np.abs(document.shown_scores.scores - dense_pagerank(document.web)).sum() < 0.03
     tab("Eigenvalues")
     assert not view.play.isChecked() and document.shown_scores is None
+
+
+def test_surfers_and_iterates_outlive_an_edit(show, panel, tab, document, settle, qtbot):
+    show(Network.from_links(TRAP))
+    surfer = tab("Surfer")
+    for _ in range(3):
+        surfer.step.click()
+    qtbot.waitUntil(lambda: surfer.walk.clicks == 3)
+    panel.surf()
+    document.edit(Edit("Delete", [RemovePages(["D"])]))
+    qtbot.waitUntil(lambda: document.web.size == 3 and bool(surfer.walk and surfer.walk.clicks))
+    assert surfer.walk.chain.exact == pytest.approx(dense_pagerank(document.web))
+    tab("Iterate").step.click()
+    document.history.undo()
+    settle()
+    assert document.shown_scores.scores == pytest.approx(dense_google(document.web).mean(axis=0))
 
 
 def test_the_diagnosis_lights_the_trap(show, tab, document, settle):

@@ -3,10 +3,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from eigensurf.engine import Network, pagerank, rank_curve
+from eigensurf.engine import Network, load, pagerank, rank_curve
 from eigensurf.engine.rank import Rules
 from eigensurf.engine.teach.sweep import Sweep, find_root, parameter_at, rounded
-from support import course_web, dense_pagerank, random_web, small_webs
+from support import course_web, dense_pagerank, random_web, real_data, small_webs
 
 RULES = [
     {},
@@ -79,6 +79,17 @@ def test_the_curves_reach_one_and_show_who_wins_there():
     assert late
     for swap in late:
         before, after = (dense_pagerank(web, swap.at + side) for side in (-1e-6, 1e-6))
+        assert before[swap.rising] < before[swap.falling]
+        assert after[swap.rising] > after[swap.falling]
+
+
+def test_each_swap_on_wisconsin_lies_where_it_is_said_to():
+    web = load(real_data("wisconsin/wisconsin_edges.csv"))
+    sweep = Sweep(rank_curve(web))
+    swaps = sweep.scores(sweep.leaders()).swaps
+    assert len(swaps) > 10
+    for swap in swaps:
+        before, after = (pagerank(web, swap.at + side).scores for side in (-2e-5, 2e-5))
         assert before[swap.rising] < before[swap.falling]
         assert after[swap.rising] > after[swap.falling]
 
