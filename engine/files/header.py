@@ -9,7 +9,7 @@ from .reading import Reading
 from .table import Table
 
 _MOST_TITLES = 10
-_PAIRS = [("u", "v"), ("i", "j"), ("start", "end"), ("page", "link"), ("page", "links")]
+_PAIRS = [("u", "v"), ("i", "j"), ("start", "end"), ("page", "link")]
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,9 @@ def names_links(row: Sequence[str]) -> bool:
         return False
     if named(row, "source") is not None and named(row, "target") is not None:
         return True
-    return len(row) > 1 and named(row, "id") == 0 and named(row, "target") == 1
+    if len(row) < 2 or named(row[:1], "id") is None:
+        return False
+    return named(row, "target") == 1 or (len(row) == 2 and plain_name(row[1]) == "links")
 
 
 def title_rows(table: Table) -> int:
@@ -84,9 +86,7 @@ def find_top(
     if known is not None and header is not False:
         if known <= skip or (is_header is names_links and _are_titles(rows, known)):
             return _top(rows, known, True)
-    if header is not None:
-        return _top(rows, skip, header)
-    if _stands_out(rows[skip], rows[skip + 1 :], is_header is names_links):
+    if header or (header is None and _stands_out(rows[skip:], is_header is names_links)):
         return _top(rows, skip, True)
     top = _top(rows, skip, False)
     if is_header is not names_links:
@@ -96,7 +96,8 @@ def find_top(
         names = [x.strip() for x in text.split(table.separator if table.separator != " " else None)]
         if len(names) == len(rows[skip]) and names_links(names):
             return Top(top.start, names, top.titles)
-    return Top(top.start, None, top.titles, _doubt(rows[skip], rows[skip + 1 :]))
+    doubt = _doubt(rows[skip], rows[skip + 1 :]) if header is None else None
+    return Top(top.start, None, top.titles, doubt)
 
 
 def _top(rows: list[list[str]], skip: int, header: bool) -> Top:
@@ -110,8 +111,9 @@ def _are_titles(rows: list[list[str]], header: int) -> bool:
     return not any(row[0] in below for row in rows[:header])
 
 
-def _stands_out(first: list[str], rest: list[list[str]], links: bool) -> bool:
+def _stands_out(rows: list[list[str]], links: bool) -> bool:
     """Whether the first row is names over columns that look otherwise."""
+    first, *rest = rows
     if not rest or any(is_number(cell) for cell in first[:2]):
         return False
     if any(cell and cell in row[:2] for cell in first[:2] for row in rest):

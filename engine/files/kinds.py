@@ -63,6 +63,8 @@ def _counted_kind(file: Reading, rows: Rows) -> str | None:
     if file.choices.header is False or not rest or not all(map(is_whole, first)) or len(first) > 3:
         return None
     n = int(first[0])
+    if not n or (len(first) == len(rows) and _is_binary(rows)):
+        return None
     if len(first) <= 2 and len(rest[0]) > 1 and rest[0][0] in ("0", "1"):
         if all(len(row) > 1 and not is_number(row[1]) for row in rest[: max(n, 1)]):
             return "combined"

@@ -80,7 +80,8 @@ def find_cells(
             if end > start:
                 if column >= len(slots) or row >= numbers.shape[1]:
                     return -1, 0, False
-                if (slot := slots[column]) >= 0:
+                slot = slots[column]
+                if slot >= 0:
                     spans[slot, 2 * row], spans[slot, 2 * row + 1] = start, end
                     numbers[slot, row] = value
                     numbered &= value >= 0 or slot == 2

@@ -146,7 +146,7 @@ def read_gexf(file: Reading) -> Network:
                 key = given.get("for", given.get("id", ""))
                 graph.describe(ancestors, key, given.get("value", ""))
             case "node":
-                if "label" in given:
+                if given.get("label") not in (None, given.get("id")):
                     name = "title" if "label" in element.data else "label"
                     element.data = {name: given["label"], **element.data}
                 graph.node(element)

@@ -1,0 +1,144 @@
+"""Each way of writing a network, and each fault, by example."""
+
+import gzip
+
+import networkx as nx
+import numpy as np
+import pytest
+from scipy import io, sparse
+
+from eigensurf.engine import EigensurfError, load
+from eigensurf.engine.files import Choices, open_text, open_web
+
+TRIANGLE = "A>B A>C B>C C>A"
+
+
+@pytest.mark.parametrize(
+    ("text", "links"),
+    [
+        ("A B\nA C\nB C\nC A", TRIANGLE),
+        ("sep=;\nfrom;to\nA;B\nA;C\nB;C\nC;A", TRIANGLE),
+        ("Links of group 4\nA B\nA C\nB C\nC A", TRIANGLE),
+        ("Links from A to C\nfrom to\nA B\nA C\nB C\nC A", TRIANGLE),
+        ("Our web\nA,B\nA,C\n\n,\nB,C\nC,A,", TRIANGLE),
+        ("Webpage,Reference\nA,B\nA,C\nB,C\nC,A", TRIANGLE),
+        ("# target source\nB A\nC A\nC B  # back\nA C", TRIANGLE),
+        (",,\n,from,to\n,A,B\n,A,C\n,B,C\n,C,A", TRIANGLE),
+        ('"","from","to"\n"1","A","B"\n"2","A","C"\n"3","B","C"\n"4","C","A"', TRIANGLE),
+        ("from,to\nA,B\nA,C\nfrom,to\nB,C\nC,A", TRIANGLE),
+        ("A B C\nB C\nC A", TRIANGLE),
+        ('page,links\nA,"B, C"\nB,C\nC,A', TRIANGLE),
+        ("A -> B C\nB -> C -> A", TRIANGLE),
+        ("A -> B; A <-> C; C <- B", TRIANGLE),
+        ("A: B, C\nB: C\nC: A", TRIANGLE),
+        ("A B {}\nA C {}\nB C {}\nC A {}", TRIANGLE),
+        (",A,B,C\nC,1,,\nA,,1,1\nB,,,1", TRIANGLE),
+        ("A B C\nA 0 1 1\nB 0 0 1\nC 1 0 0", TRIANGLE),
+        ("to\\from,A,B,C\nA,0,0,1\nB,1,0,0\nC,1,1,0", TRIANGLE),
+        ("id,title\nA,Ash\nB,Box\nC,Cork\n\nsource,target\nA,B\nA,C\nB,C\nC,A", TRIANGLE),
+        ('[["A","B"],["A","C"],["B","C"],["C","A"]]', TRIANGLE),
+        ('{"nodes":[{"name":"A"},{"name":"B"}],"links":[{"source":0,"target":1}]}', "A>B"),
+        ('{"A": {"B": 2}, "B": {}}', "A>B:2"),
+        ('digraph { node [shape=box]; A -> {B C}; /* x */ "B" -> C:n -> A [color=red] }', TRIANGLE),
+        ("graph { A -- B [weight=2] }", "A>B:2 B>A:2"),
+        ("Source,Target,Type\nA,B,Undirected\nB,C,Directed", "A>B B>A B>C"),
+        ("A -> B (2)\nB -> A", "A>B:2 B>A:1"),
+        ("A B 1,5\nB A 1/2", "A>B:1.5 B>A:0.5"),
+        ("#a,#b\n#b,#a", "#a>#b #b>#a"),
+        ("1.000e+00 2.000e+00\n2.000e+00 3.000e+00\n3.000e+00 1.000e+00", "1>2 2>3 3>1"),
+        ("1 2 5\n2 3 1\n3 1 2", "1>2:5 2>3:1 3>1:2"),
+        ("3\n2\n0 1\n1 2", "0>1 1>2"),
+        ("np.array([[0, 1, 0],\n [0, 0, 1],\n [0, 0, 0]])", "1>2 2>3"),
+        ("*Vertices 3\n*Arcslist\n1 2 3", "1>2 1>3"),
+        ("*Vertices 2\n*Matrix\n0 2\n0 0", "1>2:2"),
+        ("%%MatrixMarket matrix coordinate real symmetric\n2 2 1\n2 1 3", "1>2:3 2>1:3"),
+        ("#*One\n#index1\n#%\n\n#*Two\n#index2\n#%1\n#%9\n", "2>1"),
+        (".I 1\n.T\nOld\n.X\n2 5 1\n1 5 1\n.I 2\n.T\nNew\n.X\n1 5 2\n1 6 2", "2>1"),
+    ],
+)
+def test_forms(text, links, links_of):
+    opened = open_text(text)
+    assert links_of(opened.web) == links
+    again = open_text(text, opened.choices)
+    assert (links_of(again.web), again.questions) == (links, ())
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "is empty"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "binary"),
+        ("A,B,1\nB,C,-2", "line 2: the weight “-2” is negative"),
+        ("from,to,weight\nA,B,1\nB,C,many", "line 3: the weight “many” is not a number"),
+        ("from;to;weight\nA;B;1,500\nB;C;2", "line 2: .* thousands"),
+        ("from,to\nA,B\n,C", "line 3: this link has no source"),
+        ("from,to\nA,B\nOak, red,C", "line 3: this row has 3 cells"),
+        ('from,to\nA,B\n"C,A', "line 3: a quotation mark"),
+        ("0,1,0,1\n1,0,0\n0,0,0,1\n1,0,0,0", "line 2: the matrix is ragged"),
+        ("0,1,0,1\n1,0,0,0\n0,0,0,1", "3 rows by 4 columns"),
+        ("G = [0 1 0;\n 1 0 0;", "closing bracket"),
+        ("999999999999\n0 1", "limit"),
+        ("*Vertices 999999999999\n*Arcs\n1 2", "limit"),
+        ("*Vertices 2\n*Arcs\n1 3", "line 3: “3” is not a vertex"),
+        ("%%MatrixMarket matrix coordinate pattern general\n3 3 3\n1 2", "cut short"),
+        ('{"A": ["B",\n', "cut short"),
+        ('{"A": ' + "[" * 100_000, "nested"),
+        ("graph [ " + "a [ " * 200, "nested"),
+        ("digraph " + "{" * 200, "nested"),
+        ("<graphml>" + "<a>" * 200, "nested"),
+        ('<graphml><graph><node id="a"/>', "cut short"),
+        ('<!DOCTYPE x [<!ENTITY a "b">]><graphml>&a;</graphml>', "entities"),
+        (gzip.compress(b"A B\n" * 1000)[:-12], "cut short"),
+        (b"PK\x03\x04 no workbook", "not a workbook"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_faults_are_named(content, message, saved):
+    with pytest.raises(EigensurfError, match=f"^web.txt.*{message}"):
+        load(saved(content))
+
+
+def test_a_file_that_unpacks_without_end_is_refused(saved, monkeypatch):
+    monkeypatch.setattr("eigensurf.engine.files.limits.FREE_EXPANSION", 2**20)
+    with pytest.raises(EigensurfError, match="unpacks to more than"):
+        load(saved(gzip.compress(b"[" + b" " * 2**24), "web.json.gz"))
+
+
+def test_what_is_assumed_is_asked(links_of):
+    matrix = "0 1 1\n0 0 1\n0 0 0"
+    assert "Rows were taken" in open_text(matrix).questions[0]
+    assert not open_text("0 1 0\n1 0 0\n0 0 0").questions
+    for choices in (Choices(direction="columns"), Choices(reverse=True)):
+        turned = open_text(matrix, choices)
+        assert (links_of(turned.web), turned.questions) == ("2>1 3>1 3>2", ())
+    assert "header" in open_text("Giver,Taker\nOak,Ash\nAsh,Elm\nElm,Oak").questions[0]
+
+
+def test_choices(links_of):
+    text = "a,b,c,d\nx,A,B,2\ny,B,C,3"
+    chosen = Choices(header=True, source="C", target="2", weight="d")
+    assert links_of(open_text(text, chosen).web) == "B>A:2 C>B:3"
+    assert links_of(open_text("A B 2", Choices(unweighted=True, undirected=True)).web) == "A>B B>A"
+    with pytest.raises(EigensurfError, match="no column “e”"):
+        open_text(text, Choices(header=True, source="e"))
+
+
+@pytest.mark.parametrize("write", ["gml", "graphml", "gexf", "pajek", "edgelist"])
+def test_files_that_networkx_writes(write, tmp_path):
+    graph = nx.gnp_random_graph(12, 0.3, seed=1, directed=True)
+    nx.set_edge_attributes(graph, {edge: k + 0.5 for k, edge in enumerate(graph.edges)}, "weight")
+    getattr(nx, f"write_{write}")(graph, tmp_path / "web")
+    for web in (load(tmp_path / "web"), load(graph), load(nx.to_scipy_sparse_array(graph))):
+        assert (web.adjacency().toarray() == nx.to_numpy_array(graph)).all()
+
+
+def test_matlab(tmp_path, links_of):
+    g, path = sparse.csc_array([[0, 0], [1, 0]]), tmp_path / "web.mat"
+    io.savemat(path, {"G": g, "U": np.array(["a", "b"], object)})
+    opened = open_web(path)
+    assert (links_of(opened.web), opened.web.label(1), opened.questions) == ("1>2", "b", ())
+    io.savemat(path, {"A": g})
+    assert links_of(load(path)) == "2>1"
+    path.write_bytes(path.read_bytes()[:150])
+    with pytest.raises(EigensurfError, match="cut short"):
+        load(path)
