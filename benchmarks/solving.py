@@ -7,6 +7,7 @@ import numpy as np
 
 from eigensurf.engine import Network, load, pagerank, rank_curve
 from eigensurf.engine.arrays import Floats
+from eigensurf.engine.rank import warm_up
 
 from . import webs
 from .frame import Bench, timed
@@ -145,8 +146,8 @@ def _smoothed(bench: Bench, web: Network) -> None:
 
 def run(bench: Bench) -> None:
     sizes = [100_000] if bench.quick else [100_000, 1_000_000]
-    for shape in (webs.web, webs.weighted):
-        pagerank(shape(50_000), 1)  # Compiling is not timed.
+    for weighted in (False, True):
+        warm_up(weighted=weighted)  # Compiling is not timed.
 
     for n in sizes:
         for shape in (webs.web, webs.social):

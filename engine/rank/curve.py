@@ -47,7 +47,7 @@ class _Piece:
         weights, n = self.weights(place), self.scores.shape[1]
         if self.scores.dtype == np.float64:
             return np.maximum(np.einsum("k,kn->n", weights, self.scores), 0)
-        result = np.empty(n)
+        result, weights = np.empty(n), np.append(weights, np.zeros(3))
         cuts = [n * k // THREADS for k in range(THREADS + 1)]
         in_threads(lambda k: _blend(weights, self.scores, result, *cuts[k : k + 2]), range(THREADS))
         return result
@@ -55,16 +55,22 @@ class _Piece:
 
 @kernel
 def _blend(weights: Floats, scores: Floats, result: Floats, first: int, last: int) -> None:
-    """result = max(weights · scores, 0), summed in double precision a cache-sized block at once."""
-    for start in range(first, last, 2048):
-        end = min(start + 2048, last)
+    """result = max(weights · scores, 0), summed in double precision.
+
+    Reading four rows at once keeps the memory busy. `weights` is padded with zeros to suit.
+    """
+    top = len(scores) - 1
+    for start in range(first, last, 16_384):
+        end = min(start + 16_384, last)
         block = result[start:end]
         for i in range(len(block)):
             block[i] = 0.0
-        for k in range(len(weights)):
-            row, weight = scores[k, start:end], weights[k]
+        for k in range(0, len(scores), 4):
+            a, b = scores[k, start:end], scores[min(k + 1, top), start:end]
+            c, d = scores[min(k + 2, top), start:end], scores[min(k + 3, top), start:end]
+            wa, wb, wc, wd = weights[k], weights[k + 1], weights[k + 2], weights[k + 3]
             for i in range(len(block)):
-                block[i] += weight * row[i]
+                block[i] += wa * a[i] + wb * b[i] + wc * c[i] + wd * d[i]
         for i in range(len(block)):
             block[i] = max(block[i], 0.0)
 
