@@ -3,5 +3,6 @@
 from .carry import carry_positions
 from .layout import layout
 from .svg import graph_svg
+from .warming import warm_up
 
-__all__ = ["carry_positions", "graph_svg", "layout"]
+__all__ = ["carry_positions", "graph_svg", "layout", "warm_up"]

@@ -10,7 +10,7 @@ from .layout import expected_radii
 from .plane import Points, as_points, direction, from_segment
 from .subject import Subject
 
-_COMPASS = np.exp(2j * np.pi * (np.arange(24) / 24 - 0.25))
+_COMPASS: Points = np.exp(2j * np.pi * (np.arange(24) / 24 - 0.25))
 _LOOP_SPREAD = np.exp(0.5j)
 _BOWS = 0.6 * np.arange(-8, 9)
 _MOST_ROUTED_PAGES, _MOST_ROUTED_LINKS = 60, 150

@@ -23,7 +23,7 @@ def carry_positions(old_web: Network, old_positions: Floats, new_web: Network) -
         return np.asarray(old_positions, float)[old_rows]
     if not placed.any():
         return layout(new_web)
-    points = np.where(placed, as_points(old_positions)[old_rows], 0)
+    points: Points = np.where(placed, as_points(old_positions)[old_rows], 0)
     room = 3.8 if new_web.size <= DENSE_PAGES else 2.6
     touching = np.flatnonzero(~placed[new_web.sources] | ~placed[new_web.targets])
     ends = np.stack([new_web.sources[touching], new_web.targets[touching]])
@@ -42,7 +42,8 @@ def carry_positions(old_web: Network, old_positions: Floats, new_web: Network) -
             rows = np.flatnonzero(~placed)
             if len(page) and round_ < _MOST_ROUNDS and not placed[page].all():
                 rows = page[~placed[page]][:1]
-            edge = complex(points[placed].real.max() + room, np.median(points[placed].imag))
+            x, y = as_positions(points[placed]).T
+            edge = complex(x.max() + room, np.median(y))
             anchors = np.full(len(rows), edge)
         _settle(new_web, points, placed, rows, anchors, room)
     return as_positions(points)

@@ -13,7 +13,7 @@ from .shapes import Box, Curves, Shape, Text, shortened, text_width
 from .subject import Style
 
 # The places that a label may take: eight sides of its disc, at three distances.
-_SIDES = np.tile([1j, -1j, 1, -1, 1 + 1j, -1 + 1j, 1 - 1j, -1 - 1j], 3)
+_SIDES: Points = np.tile([1j, -1j, 1, -1, 1 + 1j, -1 + 1j, 1 - 1j, -1 - 1j], 3)
 _WAYS = _SIDES / np.abs(_SIDES)
 _LEADS = np.repeat([0, 22, 48], 8)
 _PREFERENCE = 0.4 * (np.arange(24) % 8) + 0.3 * _LEADS
@@ -114,7 +114,7 @@ def _beside(
     discs: Labelled, texts: dict[int, str], style: Style, most: int, bottom: float, avoided: Points
 ) -> list[Shape]:
     """Greedily, each label takes the best place that is still free: by its disc, or on a leader."""
-    texts = dict(islice(texts.items(), 3 * most))
+    texts = dict(islice(texts.items(), min(3 * most, most + 36)))
     which = np.array(list(texts))
     size = round((13 if discs.radii.mean() > 10 else 12) * style.type_scale)
     half_width = np.array([text_width(text) * size / 2 + 3 for text in texts.values()])[:, None]
@@ -128,8 +128,11 @@ def _beside(
         """Whether each of the (labels, places) boxes comes within a distance of each point."""
         across = np.abs(x.astype(np.float32)[..., None] - points.real.astype(np.float32))
         down = np.abs(y.astype(np.float32)[..., None] - points.imag.astype(np.float32))
-        across = np.maximum(across - half_width.astype(np.float32)[..., None], 0)
-        return across**2 + np.maximum(down - half_height, 0) ** 2 < np.float32(distances) ** 2
+        for gap, half in ((across, half_width.astype(np.float32)[..., None]), (down, half_height)):
+            gap -= half  # in place: this is most of the work of a frame
+            np.square(np.maximum(gap, 0, out=gap), out=gap)
+        across += down
+        return across < np.float32(distances) ** 2
 
     covers = near(discs.centres, discs.radii)
     # A label may lie over discs that are small, and small beside its own; over no other.

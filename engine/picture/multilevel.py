@@ -75,7 +75,9 @@ def lay_out_large(
                 rough = points
                 for finer, group in zip([level, *levels[:0:-1]], groups[::-1], strict=False):
                     rough = _spread(rough, finer, group, np.random.default_rng(1))
+                    tick()
                 show(_framed(rough))
+                tick()
                 next_show = monotonic() + max(_SHOW_EVERY, 8 * (monotonic() - now))
         if groups:
             points = _spread(points, level, groups.pop(), random)

@@ -47,7 +47,7 @@ def packed(widths: Floats, heights: Floats) -> Points:
             along, across = (widths, heights) if in_rows else (heights, widths)
             length = max(along.max(), slack * np.sqrt(area * (ASPECT if in_rows else 1 / ASPECT)))
             order = np.argsort(-across.round(1), kind="stable")
-            centres = np.empty(len(order), complex)
+            centres: Points = np.empty(len(order), complex)
             centres[order] = _shelve.sized(10 * len(order))(along[order], across[order], length)
             centres = centres if in_rows else 1j * centres.conj()
             width = (centres.real + widths / 2).max() - (centres.real - widths / 2).min()

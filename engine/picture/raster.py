@@ -39,15 +39,17 @@ def link_density(
     shape: tuple[int, int],
     ratio: float,
     inner: bool = True,
+    short: float | None = None,
 ) -> Floats:
     """How much line crosses each pixel, of the about `count` links with a `wanted` end.
 
     `places` are in pixels of the image. Links with both ends wanted are left out unless `inner`.
-    Long links count less, or they would hide the short ones, which show the structure.
+    Links longer than `short` count less, or where links are many they would hide the structure.
     """
     if len(sources) == 0:
         return np.zeros(shape, np.float32)
     always = max(_PIXEL_STEPS / max(count, 1), 0.5)
+    short = short or float(np.clip(7000 / np.sqrt(count + 1), 25, 200))
     share = min(_MOST_LINKS / max(count, 1), 1.0)
     threads = min(THREADS, 4) if len(sources) > 20_000 else 1
     cuts = starts.searchsorted(np.linspace(0, len(sources), threads + 1).astype(starts.dtype))
@@ -55,7 +57,7 @@ def link_density(
 
     def draw(rows: tuple[int, int]) -> Floats:
         density = np.zeros(shape, np.float32)
-        sampling = (share, always, 25.0 * ratio)
+        sampling = (share, always, short * ratio)
         _draw_links(starts, sources, places, wanted, inner, *sampling, density, *rows)
         return density
 

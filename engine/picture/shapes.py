@@ -3,6 +3,7 @@
 The window and the SVG writer each only need to know how to draw these.
 """
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -116,7 +117,7 @@ def text_width(text: str) -> float:
 @lru_cache(maxsize=4096)
 def shortened(text: str, most: int = 30) -> str:
     """One printable line of at most `most` letters. An address keeps its end, which tells most."""
-    text = text[:500].removeprefix("https://").removeprefix("http://").removeprefix("www.")
+    text = re.sub(r"^(?:https?://(?:www\.)?|www\.)(\S+?)/?$", r"\1", text[:500])
     text = " ".join("".join(c if c.isprintable() else " " for c in text).split())
     if len(text) <= most:
         return text

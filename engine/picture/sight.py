@@ -127,7 +127,7 @@ def lighting(
 
         def add(starts: Ints, sources: Ints, wanted: Bools, count: int, colour: str) -> None:
             graph = (starts, sources, seen.all_places, wanted)
-            density = raster.link_density(*graph, count, (height, width), ratio)
+            density = raster.link_density(*graph, count, (height, width), ratio, short=1000.0)
             raster.tint(backdrop, density, colour, 0.6)
 
         if own_count and own is None:

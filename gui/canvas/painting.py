@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
+from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPainterPath, QPen
 
@@ -62,8 +63,11 @@ def paint_shapes(painter: QPainter, shapes: Iterable[Shape]) -> None:
                 _paint_curves(painter, shape)
             case Polygons(corners, colour, opacity):
                 painter.setBrush(_colour(colour, opacity))
-                for polygon in corners.tolist():
-                    painter.drawPolygon([QPointF(point.real, point.imag) for point in polygon])
+                polygon = create_qpolygonf(corners.shape[1])
+                points = ndarray_from_qpolygonf(polygon).view(complex)[:, 0]
+                for row in corners:
+                    points[:] = row
+                    painter.drawPolygon(polygon)
             case Discs(centres, radii, fills, opacity, rim):
                 if rim:
                     painter.setPen(QPen(_colour(rim), 1))
@@ -85,12 +89,12 @@ def paint_shapes(painter: QPainter, shapes: Iterable[Shape]) -> None:
 def _paint_curves(painter: QPainter, curves: Curves) -> None:
     pen = QPen(_colour(curves.colour, curves.opacity), 1, c=_FLAT)
     widths = np.broadcast_to(curves.widths, len(curves.controls)).tolist()
-    painter.setPen(pen)
+    last_width = None
     for (a, b, c, d), bent, width in zip(
         curves.controls.tolist(), curves.bent, widths, strict=True
     ):
-        if width != pen.widthF():
-            pen.setWidthF(width)
+        if width != last_width:
+            pen.setWidthF(last_width := width)
             painter.setPen(pen)
         if bent:
             path = QPainterPath(to_point(a))

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given
 
 from eigensurf.engine import Network, Rules, pagerank
-from eigensurf.engine.picture import graph_svg, layout, raster
+from eigensurf.engine.picture import graph_svg, layout, raster, warm_up
 from eigensurf.engine.picture.arrows import along_curves
 from eigensurf.engine.picture.composer import Composer
 from eigensurf.engine.picture.labels import percent_text
@@ -239,3 +239,12 @@ def test_a_large_svg_embeds_a_sound_png():
     lines = np.frombuffer(zlib.decompress(png[41:-16]), np.uint8).reshape(400, -1)
     red, _, blue = lines[:, 1:].reshape(-1, 3).astype(int).T
     assert (blue - red > 80).sum() > 1000
+
+
+def test_warming_up_compiles_the_kernels_that_a_large_picture_uses():
+    warm_up()
+    kernels = raster._draw_links, raster._draw_discs, raster._tint
+    before = [len(kernel.compiled.signatures) for kernel in kernels]
+    scene_of(random_web(1500, 5000))
+    assert 0 not in before
+    assert [len(kernel.compiled.signatures) for kernel in kernels] == before

@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QContextMenuEvent, QImage, QTextDocument, QWhe
 from PySide6.QtWidgets import QApplication, QMenu
 
 from eigensurf.engine import Network
+from eigensurf.engine.drawing_edits import add_link, link_farm
 from eigensurf.engine.files.project import Project
 from eigensurf.engine.picture.composer import Composer
 from eigensurf.engine.picture.palette import DARK, LIGHT
@@ -305,6 +306,7 @@ SCALED = """
 from PySide6.QtWidgets import QApplication
 app = QApplication([])
 import numpy as np
+from eigensurf.engine.drawing_edits import add_link, link_farm
 from eigensurf.engine.files.project import Project
 from eigensurf.gui.canvas.view import GraphView
 from eigensurf.gui.document import Document
@@ -326,3 +328,16 @@ print(np.mean((shown == drawn)[drawn != drawn[0, 0]]))
 def test_the_image_is_shown_pixel_for_pixel_at_a_fractional_scale():
     env = {**os.environ, "QT_SCALE_FACTOR": "1.5", "PYTHONPATH": str(ROOT / "tests")}
     assert float(subprocess.check_output([sys.executable, "-c", SCALED], env=env)) > 0.8
+
+
+def test_an_edit_leaves_the_view_still_unless_new_pages_fall_outside(view, document, settle):
+    before = view.to_screen(document.positions)
+    document.edit(add_link("E", "A"))
+    settle()
+    assert np.array_equal(view.to_screen(document.positions), before)
+    document.edit(link_farm(document.web, 4))
+    settle()
+    after = view.to_screen(document.positions)
+    assert len(after) > len(before)
+    assert (after > 0).all()
+    assert (after < (view.width(), view.picture.legend.top)).all()
