@@ -83,6 +83,7 @@ def titles(bench: Bench, pages: int) -> None:
     ranking = pagerank(web)
     common, usual, rare = found.terms[0], found.terms[30], found.terms[900]
     words = f"{common} {usual} {rare}"
+    ordinary = search(web, f"{common} AND {found.terms[1]}", ranking=ranking).ids[0]
     tasks = {
         "Boolean query, by PageRank": lambda: search(web, f"{common} NOT {rare}", ranking=ranking),
         "three words, by BM25": lambda: search(web, words, order="relevance"),
@@ -90,7 +91,9 @@ def titles(bench: Bench, pages: int) -> None:
         "a phrase": lambda: search(web, f'"{common} {usual}"', ranking=ranking),
         "a misspelt word, with suggestions": lambda: match(web, usual + "qq"),
         "completing a letter": lambda: complete(web, "s"),
-        "the 1,000 most related pages": lambda: related(web, "12345", top=1000),
+        "a word on a third of the pages": lambda: search(web, "the", ranking=ranking),
+        "top 1,000 related to a page of common words": lambda: related(web, ordinary, top=1000),
+        "all related to it": lambda: related(web, ordinary),
     }
     for work, task in tasks.items():
         task()  # The weights and the order of the ids are made once for a web.

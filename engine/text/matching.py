@@ -81,6 +81,9 @@ def match(
         reasons = {term.text: options.why_dropped(term.words[0], True) for term in parsed.dropped}
         dropped = listed([f"“{text}” ({reason})" for text, reason in reasons.items()])
         notes.append(f"Dropped {dropped}. Quotes keep a word.")
+    whole = [t for t in pages if t.keyword >= 0 and " " in t.text and not t.quoted]
+    if index.running and whole:
+        notes.append(f"Read as one keyword: {_named(whole)}. Commas part the words.")
     if options.stem and not index.by_keywords:
         notes.append("Stemming is on: other forms of a word match too.")
     hits = _evaluate(parsed.tree, pages, web.size)

@@ -216,6 +216,13 @@ def test_no_phrase_runs_from_the_title_into_the_text():
     assert found(web, '"new york"') == "b"
 
 
+def test_beside_running_text_a_keyword_is_also_a_phrase_and_commas_part_it():
+    pages = {"id": ["a", "b", "c"], "text": ["", "a red oak", "oak"]}
+    web = Network(pl.DataFrame({**pages, "keywords": [["Red Oak"], [], []]}))
+    assert (found(web, "red oak"), found(web, "red, oak")) == ("ab", "abc")
+    assert "one keyword" in match(web, "red oak").hint
+
+
 def test_ids_are_split_into_words():
     web = Network.from_links([], ["%C3%89douard_Manet", "http://www.uni.edu/art/index.html"])
     assert match(web, "edouard AND manet").hits.tolist() == [True, False]
