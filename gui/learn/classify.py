@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -212,25 +213,30 @@ class ClassifyLab(Lab[PageClasses]):
 
     def _marks(self, result: PageClasses) -> list[Mark]:
         drawn, marks = result.drawn, []
-        y, held_out, size = result.y[drawn], result.held_out[drawn], 7 if len(drawn) < 600 else 4
-        for sign, name in zip((-1, 1, 0), (*result.classes, "no label"), strict=True):
-            for hollow in (False, True):
-                if (lines := np.flatnonzero((y == sign) & (held_out == hollow))).size:
+        y, held_out, few = result.y[drawn], result.held_out[drawn], len(drawn) < 600
+        # Among thousands of points, rings would hide the boundaries.
+        apart: dict[str, Any] = {"hollow": True} if few else {"opacity": 0.3}
+        names = [name if len(name) > 2 else f"{result.name} = {name}" for name in result.classes]
+        for sign, name in zip((-1, 1, 0), (*names, "no label"), strict=True):
+            for held in (True, False):
+                if (lines := np.flatnonzero((y == sign) & (held_out == held))).size:
                     rows = result.rows[drawn[lines]]
                     marks.append(
                         Points(
                             *result.points[lines].T,
                             colour={-1: 0, 1: 1, 0: "link"}[sign],
-                            label="" if hollow else name,
-                            size=size,
+                            label="" if held else name,
+                            size=7 if few else 4,
                             shape=sign + 1,
-                            hollow=hollow,
                             names=result.web.labels[rows].to_list(),
                             key=rows,
+                            **(apart if held else {}),
                         )
                     )
         if held_out.any():
-            marks.append(Points([], [], "muted", "held out", hollow=True))
+            marks.append(
+                Points([], [], "link", "held out" if few else "pale: held out", hollow=few)
+            )
         if result.easy is not None:
             u, v = result.plane.place(result.easy).tolist()
             name = f"easy points, at ({u:.3g}, {round(v, 9) + 0:.3g})"

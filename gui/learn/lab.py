@@ -108,6 +108,7 @@ class Lab(Panel, Generic[R]):
         about = label(self.about, wrap=True)
         about.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.results = described(QTabWidget(), f"{self.title}: explanation and result")
+        self.results.tabBar().setAccessibleName(self.results.accessibleName())
         self.results.addTab(scrolling(box(column(about, margin=4))), "How it works")
         self.result_buttons = row(self.send_button, self.export_button, STRETCH)
         self.results.addTab(box(column((self.table, 1), self.result_buttons)), "Result")
