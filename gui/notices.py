@@ -49,7 +49,7 @@ class NoticeBoard(QObject):
             if notice.action:
                 notice.action()
 
-        card = with_role(QFrame(self._over), "problem" if notice.problem else "notice")
+        card = with_role(QFrame(self._over), "warning" if notice.problem else "notice")
         card.setAccessibleName(notice.text)
         text = label(notice.text, wrap=True)
         text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
