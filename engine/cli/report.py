@@ -23,7 +23,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--out", required=True, metavar="FILE", help="its suffix picks .pdf, .tex, .py or .m")
     add("--query", action="append", default=[], metavar="Q", help="a query; may be repeated")
     add("--queries", metavar="FILE", help="further queries, one on each line")
-    add("--decimals", action="store_true", help="show matrices as decimals, not fractions")
+    add("--entries", choices=("fractions", "decimals"), help="how matrices are shown")
     add("--sources", choices=("rows", "columns"), help="the side of shown matrices that links out")
     add = parser.add_argument_group("the power method's step").add_argument
     add("--start", metavar="PAGE", help="start with all score on this page (default: uniform)")
@@ -44,7 +44,7 @@ def run(args: Namespace) -> int:
         web = open_source(args, part(progress, 0, 0.2))
         for query in queries:
             complete_match(web, query, None, part(progress, 0.2, 0.2))
-        style = Style(not args.decimals, args.sources)
+        style = Style(args.entries and args.entries == "fractions", args.sources)
         problem = Problem(web, args.alpha, rules, queries, style, power)
         ranking = rank_from(web, args, part(progress, 0.2, 0.3))
         write_report(problem, out, ranking=ranking, progress=part(progress, 0.3, 1))

@@ -10,6 +10,7 @@ import polars as pl
 from .. import files
 from ..arrays import Floats
 from ..errors import EigensurfError, FileError
+from ..kernels import THREADS, in_threads
 from ..picture import layout
 from ..progress import Progress, part, quiet
 from ..text import match
@@ -63,20 +64,12 @@ def write_assignments(
     folder = Path(folder)
     if not overwrite and (clash := in_the_way(recipe, folder)):
         raise EigensurfError(f"{clash} Choose another folder, or ask for them to be replaced.")
-    problems, contents = list(exercises(recipe, part(progress, 0, 0.1))), []
-    for number, problem in enumerate(problems):
-        progress(0.1 + 0.9 * number / len(problems), f"Typesetting group {number + 1}")
-        web, positions = problem.web, layout(problem.web)
-        links = zip(web.sources, web.targets, strict=True)
-        terms = zip(web.ids, web.pages["keywords"].to_list(), strict=True)
-        key = worked_solution(problem, positions)
-        contents += [
-            pdf_of(handout(recipe.title, problem, positions)),
-            _lines(["from,to", *(f"{web.ids[i]},{web.ids[j]}" for i, j in links)]),
-            _lines([f"{page}: {', '.join(words)}" for page, words in terms]),
-            _lines(list(problem.queries)),
-            pdf_of(replace(key, title=f"Answer key: {web.name}", subtitle=one_line(recipe.title))),
-        ]
+    problems, contents = list(exercises(recipe, part(progress, 0, 0.05))), []
+    for first in range(0, len(problems), THREADS):
+        progress(0.05 + 0.95 * first / len(problems), f"Typesetting group {first + 1}")
+        batch = problems[first : first + THREADS]
+        for made in in_threads(lambda problem: _group_files(recipe.title, problem), batch):
+            contents += made
     contents += [_answer_table(problems).write_csv().encode(), _recipe_text(recipe)]
     progress(1, "Writing")
     for path, content in zip(planned(recipe, folder), contents, strict=True):
@@ -86,6 +79,21 @@ def write_assignments(
             raise FileError(folder, f"cannot be written: {error.strerror or error}.") from error
         with files.replacing(path) as temporary:
             temporary.write_bytes(content)
+
+
+def _group_files(title: str, problem: Problem) -> list[bytes]:
+    """The contents of one group's files, and then of its key."""
+    web, positions = problem.web, layout(problem.web)
+    links = zip(web.sources, web.targets, strict=True)
+    terms = zip(web.ids, web.pages["keywords"].to_list(), strict=True)
+    key = worked_solution(problem, positions)
+    return [
+        pdf_of(handout(title, problem, positions)),
+        _lines(["from,to", *(f"{web.ids[i]},{web.ids[j]}" for i, j in links)]),
+        _lines([f"{page}: {', '.join(words)}" for page, words in terms]),
+        _lines(list(problem.queries)),
+        pdf_of(replace(key, title=f"Answer key: {web.name}", subtitle=one_line(title))),
+    ]
 
 
 def _lines(lines: list[str]) -> bytes:
@@ -109,7 +117,7 @@ def handout(title: str, problem: Problem, positions: Floats) -> Paper:
     numbered = [say(f"*{k}.* {task}", *values) for k, (task, *values) in enumerate(tasks, start=1)]
     sections = [
         Section("Your web", [figure, link_table(problem)]),
-        Section("The rules", _rules(problem)),
+        Section("The rules", _rules(problem), new_page=True),
         Section("Tasks", numbered),
     ]
     return Paper(one_line(title), problem.web.name, sections)

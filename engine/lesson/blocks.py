@@ -84,7 +84,7 @@ class Table:
 class Eigenvalues:
     """Distinct eigenvalues in the complex plane, and the table of them to stand beside it."""
 
-    values: NDArray[Any]
+    values: NDArray[np.complexfloating[Any, Any]]
     table: Table
 
 
@@ -119,7 +119,8 @@ class Section:
     lit_label: str = ""
     lit: Ints = field(default_factory=no_pages)
     scores: tuple[str, Floats] | None = None
-    """Where the step is about other scores than those at the present α: their name, and they."""
+    """Where the step is about other scores than those at the present α: a name, and those."""
+    new_page: bool = False
 
 
 @dataclass(frozen=True, eq=False)

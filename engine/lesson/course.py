@@ -1,8 +1,11 @@
 """The steps from links to a ranking: the raw matrix, the dangling fix, and teleportation."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..progress import Progress, part
+from ..rank import google_matrix
 from ..rank.classes import closed_classes
 from ..wording import count, score_text
 from .blocks import Block, Paragraph, Section, Table, answer, formula, header, heading, say
@@ -65,34 +68,21 @@ def raw_eigen_step(problem: Problem, progress: Progress) -> Section:
         ),
         formula("{}x = x", problem.acting("G")),
     ]
-    if not len(found.values):
-        return Section(title, [*blocks, *eigenvalue_blocks(problem, found)])
-    largest = float(found.values[0].real)
+    largest = float(found.values[0].real) if len(found.values) else None
     if largest == 0:
         blocks += [
             answer("*There is no eigenvalue 1: every eigenvalue is 0.*"),
             say(
                 "No path of links returns to where it began. In a suitable order of the pages, $G$ "
-                "is triangular with zeros on its diagonal, and some power of it is the zero matrix: "
-                "every surfer ends on a page without links. So there is no dominant eigenvector. "
-                "All score on one such page is a non-negative eigenvector, but it ranks nothing."
+                "is triangular with zeros on its diagonal, and some power of it is zero: every "
+                "surfer ends on a page without links. So there is no dominant eigenvector. All "
+                "score on one such page is a non-negative eigenvector, but it ranks nothing."
             ),
         ]
         return Section(title, [*blocks, *eigenvalue_blocks(problem, found)])
-    if abs(largest - 1) < SAME:
-        leaks = problem.links.dangling.any()
-        why = "Some pages link only among themselves, so their score never leaks away."
-        why = why if leaks else "No score is lost, as every page has a link."
-        blocks.append(answer("*Yes, 1 is an eigenvalue*, and none is larger. {}", why))
-    else:
-        template = (
-            "*There is no eigenvalue 1.* The largest is *{}*: in the long run each click loses {}% "
-            "of the score through pages without links."
-        )
-        places = max(4, 1 - int(np.log10(1 - largest)))
-        blocks.append(answer(template, decimal(largest, places), f"{100 * (1 - largest):.3g}"))
+    blocks.append(_whether_one(problem, largest))
     blocks += eigenvalue_blocks(problem, found)
-    if not problem.small:
+    if not problem.small or largest is None:
         template = (
             "The dominant eigenvector *can be taken non-negative*: the Perron–Frobenius theorem "
             "promises that of any matrix without negative entries."
@@ -108,6 +98,27 @@ def raw_eigen_step(problem: Problem, progress: Progress) -> Section:
     )
     blocks.append(answer(template, f", with 0 for {count(zeros, 'page')}" if zeros else ""))
     return Section(title, blocks)
+
+
+def _whether_one(problem: Problem, largest: float | None) -> Paragraph:
+    """The raw matrix has the eigenvalue 1 just where some pages lead to no dangling page.
+
+    The links tell that exactly, and also where the web is too large for its eigenvalues.
+    """
+    rules = replace(problem.rules, dangling="all", teleport_to=())
+    if closed_classes(google_matrix(problem.web, 1, rules)).jumping is None:
+        why = "No score is lost, as every page has a link."
+        if problem.links.dangling.any():
+            why = "Some pages link only among themselves, so their score never leaks away."
+        return answer("*Yes, 1 is an eigenvalue*, and none is larger. {}", why)
+    if largest is None or 1 - largest < SAME:
+        return answer("*There is no eigenvalue 1*: all score leaks through pages without links.")
+    template = (
+        "*There is no eigenvalue 1.* The largest is *{}*: in the long run each click loses {}% "
+        "of the score through pages without links."
+    )
+    places = max(4, 1 - int(np.log10(1 - largest)))
+    return answer(template, decimal(largest, places), f"{100 * (1 - largest):.3g}")
 
 
 def dangling_step(problem: Problem, progress: Progress) -> Section:

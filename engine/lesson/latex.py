@@ -19,7 +19,7 @@ from .blocks import (
     WebFigure,
 )
 from .drawing import Drawing, complex_plane, convergence_plot, sparsity_plot
-from .matrices import adjacency, clipped
+from .matrices import adjacency, page_sides
 from .notation import LATEX_SYMBOLS, Rich, math_latex, one_line
 from .templates import filled
 
@@ -194,20 +194,16 @@ def _tikz(drawing: Drawing) -> str:
 
 
 def _web(figure: WebFigure) -> str:
-    """Named nodes and plain arrows, so that the reader can move them."""
+    """Named nodes and plain arrows, so that the reader can move them. Long names are numbers."""
     problem, n = figure.problem, figure.problem.web.size
     points = figure.positions - figure.positions.min(axis=0)
     scale = min(4.5, *(np.array([135, 80]) / np.maximum(points.max(axis=0), 1e-9)))
     sizes = 2 * scale * (np.ones(n) if figure.scores is None else np.sqrt(n * figure.scores))
     lines = []
-    for row, name in enumerate(problem.names(np.arange(n))):
+    for row, name in zip(problem.pages, page_sides(problem)[1].labels, strict=True):
         x, y = scale * points[row]
-        text = escaped(clipped(name))
-        inside, below = (
-            (text, "") if len(name) <= 2 else ("", f", label={{[tick]below:{{{text}}}}}")
-        )
-        style = f"page, minimum size={max(sizes[row], 1):.1f}mm{below}"
-        lines.append(rf"\node[{style}] (p{row}) at ({x:.1f},{y:.1f}) {{{inside}}};")
+        style = f"page, minimum size={max(sizes[row], 1):.1f}mm"
+        lines.append(rf"\node[{style}] (p{row}) at ({x:.1f},{y:.1f}) {{{escaped(name)}}};")
     linked = adjacency(problem).toarray() > 0
     for i, j in np.argwhere(linked).tolist():
         way = "[loop above]" if i == j else "[bend left=12]" if linked[j, i] else ""

@@ -45,7 +45,7 @@ def square(
     """`values` (the web's rows, linking out) in the order of the ids and the chosen direction."""
     values = values[np.ix_(problem.pages, problem.pages)]
     by_rows = problem.sources == "rows"
-    fractions = problem.style.fractions
+    fractions = problem.style.fractions_under(problem.rules)
     out = {
         "sums": cells_of(values.sum(axis=1)[None], fractions)[0],
         "marked": frozenset(() if marked is None else id_places(problem.web)[marked].tolist()),

@@ -59,7 +59,7 @@ def rich(template: str, *values: object) -> Rich:
     for piece in filter(None, re.split(r"(\$[^$]*\$|\*[^*]*\*)", template)):
         kind = "math" if piece[0] == "$" else "strong" if piece[0] == "*" else "text"
         taken = [one_line(str(rest.pop(0))) for _ in range(piece.count("{}"))]
-        spans.append(Span(piece.strip("$*").format(*taken), kind))
+        spans.append(Span(piece.strip("$*").replace("'", "’").format(*taken), kind))
     return tuple(spans)
 
 

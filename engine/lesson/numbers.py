@@ -6,8 +6,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..wording import score_text
-
 _LARGEST_DENOMINATOR = 999_999
 
 
@@ -29,10 +27,10 @@ def decimal(value: complex, places: int = 4) -> str:
 
 
 def entry(value: float) -> str:
-    """A non-negative entry: whole, to four decimals, or to four digits where that is too few."""
+    """A non-negative entry: whole, to four decimals, or as a power of ten where those would hide it."""
     if abs(value - round(value)) <= 1e-12 * value < 1e-3:
         return str(round(value))
-    return decimal(value) if 1e-3 <= value < 1e6 else score_text(value)
+    return decimal(value) if 1e-4 <= value < 1e6 else f"{value:.1e}"
 
 
 def cells_of(values: NDArray[Any], fractions: bool) -> list[list[str]]:

@@ -37,7 +37,11 @@ def pdf_of(paper: Paper) -> bytes:
     import typst
 
     sections = [
-        {"title": section.title, "blocks": list(map(_block, section.blocks))}
+        {
+            "title": section.title,
+            "new_page": section.new_page,
+            "blocks": list(map(_block, section.blocks)),
+        }
         for section in paper.sections
     ]
     colours = {name: value for name, value in asdict(LIGHT).items() if isinstance(value, str)}
@@ -62,7 +66,10 @@ def _block(block: Block) -> dict[str, Any]:
             fractions = any("/" in cell for line in block.cells for cell in line)
             ragged = block.values.dtype.kind == "c"
             body = {"kind": "matrix", "cells": block.cells, **sides}
-            body |= {"fractions": fractions, "ragged": ragged}
+            texts = [*(cell for line in block.cells for cell in line), *(block.columns.sums or ())]
+            parts = sorted({part for text in texts for part in text.split("/")}, key=len)
+            widest = sorted(part for part in parts if len(part) == len(parts[-1]))
+            body |= {"fractions": fractions, "ragged": ragged, "widest": [widest[0], widest[-1]]}
         case Table():
             body = {
                 "kind": "table",

@@ -33,10 +33,13 @@ _LONGEST_NAME = 60
 
 @dataclass(frozen=True)
 class Style:
-    """`sources` is the side of a matrix that links out; None leaves it to the preset."""
+    """`sources` is the side of a matrix that links out. None leaves a choice to the preset."""
 
-    fractions: bool = True
+    fractions: bool | None = None
     sources: Sources | None = None
+
+    def fractions_under(self, rules: Rules) -> bool:
+        return not rules.smoothing if self.fractions is None else self.fractions
 
     def sources_under(self, rules: Rules) -> Sources:
         return self.sources or ("columns" if rules.smoothing else "rows")
@@ -167,14 +170,14 @@ class Problem:
         return listed([f"“{name}”" if " " in name else name for name in names], most, len(rows))
 
     def order_text(self, solved: Solved, among: Bools | None = None) -> str:
-        """`D J H=F B`, or `Alpha > Beta = Gamma > …`. `among` is a mask of the pages to keep."""
+        """`D J H F`, or `Alpha > Beta = Gamma …`. `among` is a mask of the pages to keep."""
         most = self.named_pages
         rows, ranks = solved.best(most + 1, among)
         names = self.names(rows[:most])
         terse = all(len(name) <= 3 and name.isalnum() for name in names)
-        after, tied = (" ", "=") if terse else (" > ", " = ")
+        after = " " if terse and len(np.unique(ranks)) == len(ranks) else " > "
         text = "".join(
-            (tied if ranks[k] == ranks[k - 1] else after) * (k > 0) + name
+            (" = " if ranks[k] == ranks[k - 1] else after) * (k > 0) + name
             for k, name in enumerate(names)
         )
         return text + " …" * (len(rows) > most)

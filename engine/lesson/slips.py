@@ -16,8 +16,6 @@ from .iterating import start_text, start_vector
 from .numbers import setting
 from .problem import Problem
 
-_MOST_STEPS = 200
-
 
 @dataclass(frozen=True)
 class Slip:
@@ -137,6 +135,10 @@ def _workings(problem: Problem, slips: int, scaled: bool, progress: Progress) ->
                 yield (*made, SUM_N), x * len(x)
 
 
+def _most_steps(problem: Problem) -> int:
+    return 200 if problem.web.size <= 10_000 else 50
+
+
 def _leaking(
     problem: Problem, google: GoogleMatrix, scaled: bool, progress: Progress
 ) -> Iterator[Floats]:
@@ -149,7 +151,7 @@ def _leaking(
             x = perron_vector(matrix, float(np.abs(largest).max()))
             yield x / x.sum()
     x = y = np.full(len(v), 1 / len(v))
-    for _ in range(_MOST_STEPS):
+    for _ in range(_most_steps(problem)):
         progress(0.5, "Checking")
         x = alpha * links.spread(x) + (1 - alpha) * x.sum() * v
         y = alpha * links.spread(y) + (1 - alpha) * v
@@ -164,7 +166,7 @@ def _stopped_early(problem: Problem, google: GoogleMatrix, progress: Progress) -
     for power in dict.fromkeys([replace(problem.power, start=None), problem.power, first]):
         begun, before = replace(problem, power=power), None
         where = start_text(begun)
-        iterates = islice(power_iterates(google, start_vector(begun)), 1, _MOST_STEPS + 1)
+        iterates = islice(power_iterates(google, start_vector(begun)), 1, _most_steps(problem) + 1)
         for k, x in enumerate(iterates, start=1):
             progress(0.5, "Checking")
             if before is not None and np.abs(x - before).sum() < 1e-14:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
+from itertools import accumulate, chain
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt, Signal
@@ -152,14 +152,20 @@ class Grid(QWidget):
 class MatrixGrid(Grid):
     block: Matrix
 
-    def show_block(self, block: Matrix) -> None:
+    def show_block(self, block: Matrix, room: int) -> None:
+        """The type shrinks a little where that lets the matrix fit `room`."""
         self.block = block
         rows, columns = block.rows, block.columns
         self.setAccessibleName(plain(block.caption) or f"The vector {block.name}")
-        texts = [columns.labels, *block.cells, *([columns.sums] if columns.sums else [])]
-        width = max(self._widest(text for line in texts for text in line) + 10, 28)
-        left = self._widest([*rows.labels, columns.sums_label * bool(columns.sums)]) + 2 * _BRACKET
-        right = self._widest([*rows.sums, rows.sums_label]) + 14 if rows.sums else 0
+        texts = {*columns.labels, *chain(*block.cells), *(columns.sums or ())}
+        beside = [*rows.labels, columns.sums_label * bool(columns.sums)]
+        for pixels in (13, 12, 11):
+            self._pixels, self._metrics = pixels, QFontMetrics(number_font(pixels, bold=True))
+            width = max(self._widest(texts) + 9, 2 * pixels + 2)
+            left = self._widest(beside) + 2 * _BRACKET
+            right = self._widest([*rows.sums, rows.sums_label]) + 10 if rows.sums else 0
+            if left + width * len(columns.labels) + right + _BRACKET <= room:
+                break
         xs = [left + j * width for j in range(len(columns.labels) + 1)]
         ys = [_LINE * (i + 1) for i in range(len(rows.labels) + 1)]
         self._lay_out(xs, ys, right + _BRACKET, _LINE if columns.sums else 2)
@@ -213,7 +219,7 @@ class MatrixGrid(Grid):
                 corners = ((x + inwards, ys[0]), (x, ys[0]), (x, ys[-1]), (x + inwards, ys[-1]))
                 painter.drawPolyline([QPointF(*corner) for corner in corners])
 
-            painter.setFont(number_font())
+            painter.setFont(number_font(self._pixels))
             inks, seen = (colour("text"), colour("faint", 0.75)), event.rect()
             for i, cells in enumerate(block.cells):
                 if line(i).intersects(seen):
@@ -234,7 +240,7 @@ class MatrixGrid(Grid):
                     painter.drawText(QRect(xs[j], ys[-1], file(j).width(), _LINE), within, text)
             for side in (rows, columns):
                 for k, text in enumerate(side.labels):
-                    face = number_font(bold=k in side.marked or chosen(side, k))
+                    face = number_font(self._pixels, k in side.marked or chosen(side, k))
                     face.setUnderline(k in side.marked)
                     painter.setFont(face)
                     painter.setPen(colour("accent" if k in side.marked else "muted"))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QPoint, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QGuiApplication, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QAction, QGuiApplication, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QLabel, QMenu, QScrollArea, QWidget
 
 from ...engine.lesson.blocks import (
@@ -30,6 +30,7 @@ from .grids import Grid, MatrixGrid, TableGrid
 
 _SCROLL_BAR = 11
 _PLANE = 280
+_COPY_BUTTON = 80
 
 
 class Text(QLabel):
@@ -53,6 +54,25 @@ class Text(QLabel):
 
 
 class _Plot(Plot):
+    """While scrolled out of sight it waits with drawing, which keeps a drag of α quick."""
+
+    _waiting: Block | None = None
+
+    def show_block(self, block: Block) -> None:
+        self._waiting = block
+        if not (self.marks and self.visibleRegion().isEmpty()):
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        if block := self._waiting:
+            self._waiting = None
+            _draw(self, block)
+
+    def paintEvent(self, ev: QPaintEvent) -> None:
+        super().paintEvent(ev)
+        if self._waiting:
+            QTimer.singleShot(0, self, self._catch_up)
+
     def wheelEvent(self, ev: QWheelEvent) -> None:
         ev.ignore()  # The page scrolls instead.
 
@@ -65,7 +85,7 @@ class Display(QWidget):
         self._document, self._page, self.block = page.document, page, block
         self.caption = Text("caption")
         self.grid: Grid | None = None
-        self.plot: Plot | None = None
+        self.plot: _Plot | None = None
         self.copy_menu = QMenu(self)
         top, body = row((self.caption, 1)), row()
         if isinstance(block, Matrix | Table | Eigenvalues):
@@ -101,7 +121,7 @@ class Display(QWidget):
             copy = button("Copy ▾", tip="Copy this matrix as code or as a table.", role="link")
             copy.setAccessibleName("Copy the matrix")
             copy.setMenu(self.copy_menu)
-            top.addWidget(copy)
+            (top if block.caption else body).addWidget(copy)
             if self.grid:
                 self.grid.addActions(self.copy_menu.actions())
         self.setLayout(column(top, body, spacing=2))
@@ -111,17 +131,19 @@ class Display(QWidget):
         table = block.table if isinstance(block, Eigenvalues) else block
         assert not isinstance(table, Paragraph)
         self.caption.show_text(table.caption)
+        self.caption.setVisible(bool(table.caption))
         self.fit()
         if self.plot:
-            _draw(self.plot, block)
+            self.plot.show_block(block)
 
     def fit(self) -> None:
         """Lay the grid out for the page's width, with a scroll bar only where it is too wide."""
         if self.grid is None:
             return
         block, room = self.block, self._page.room - (_PLANE + 40 if self.plot else 0)
+        room -= _COPY_BUTTON * self.caption.isHidden()
         if isinstance(self.grid, MatrixGrid) and isinstance(block, Matrix):
-            self.grid.show_block(block)
+            self.grid.show_block(block, room)
         elif isinstance(self.grid, TableGrid) and isinstance(block, Table | Eigenvalues):
             self.grid.show_block(block if isinstance(block, Table) else block.table, room)
         self._sideways.setFixedHeight(self.grid.height() + _SCROLL_BAR * (self.grid.width() > room))
@@ -250,4 +272,7 @@ class Page(QScrollArea):
 
 
 def _kind(block: Block) -> object:
-    return block.role if isinstance(block, Paragraph) else type(block)
+    """Blocks of one kind can share a widget."""
+    if isinstance(block, Paragraph):
+        return block.role
+    return type(block), isinstance(block, Matrix) and not block.caption

@@ -140,7 +140,7 @@ class Working(Panel):
         self.power.setVisible(self.step.name == "Power")
         self.query.setVisible(self.step.name == "Queries")
         self.numbers.setVisible(document.web.size <= PRINTED_PAGES)
-        self.numbers.set_value(options.style.fractions)
+        self.numbers.set_value(options.style.fractions_under(document.rules))
         self.sources.set_value(options.style.sources_under(document.rules))
         self.norm.set_value(options.power.norm)
         self.tolerance.set_value(options.power.tolerance)

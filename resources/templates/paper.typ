@@ -16,7 +16,7 @@
     box(inset: (top: 0.2em))[Eigensurf · #counter(page).display()],
   )),
 )
-#set text(font: ("New Computer Modern", "Libertinus Serif"), size: 10.5pt, lang: "en", hyphenate: false)
+#set text(font: ("New Computer Modern", "Libertinus Serif"), size: 10.5pt, lang: "en", hyphenate: false, ligatures: false)
 #set par(justify: true, leading: 0.62em, spacing: 0.95em)
 #show heading: set text(font: heading-font, weight: "semibold")
 #show heading.where(level: 1): set text(13pt, ink("accent"))
@@ -39,46 +39,64 @@
   }),
 )
 
-#let fitted(body) = layout(room => {
-  let size = measure(body)
-  let factor = calc.min(1, room.width / size.width, 205mm / size.height)
-  if factor == 1 { body } else {
-    scale(factor * 100%, reflow: true, box(width: size.width + 0.1pt, body))
-  }
-})
-
-#let number(cell) = if cell == "0" { text(ink("faint"), cell) } else if "/" in cell {
+#let zero = text(ink("faint"), "0")
+#let number(cell) = if cell == "0" { zero } else if "/" in cell {
   let (above, below) = cell.split("/")
-  text(1.2em, math.equation(math.frac(above, below)))
+  let fraction = text(1.2em, math.equation(math.frac(above, below)))
+  // It takes no height, so that it cannot push the lines apart. The joiner holds the line open.
+  box(width: 100%, height: 0pt, place(center + horizon, dy: -0.28em, fraction)) + sym.wj
 } else { cell }
 
+// A grid cell for each entry is several times slower. So a cell holds a whole run of one column,
+// as lines of one height, and a new run starts only where marked rows begin or end.
 #let matrix(m) = {
   let (height, width) = (m.rows.labels.len(), m.columns.labels.len())
+  let marked(i) = i in m.rows.marked
+  let cuts = range(height).filter(i => i == 0 or marked(i) != marked(i - 1)) + (height,)
+  let runs = cuts.len() - 1
   let name(side, k) = if k in side.marked {
     text(ink("accent"), weight: "bold", underline(offset: 0.2em, side.labels.at(k)))
   } else { text(ink("muted"), side.labels.at(k)) }
-  let aside(cell) = text(ink("muted"), cell)
+  let aside(body) = text(ink("muted"), body)
+  let lines(entries) = entries.join(linebreak())
   let edge = grid.cell(inset: 0pt)[]
   let sums = m.rows.sums != none
-  let wrapped(first, cells, last) = (first, edge, ..cells, edge, if sums { last } else { edge })
-  let bracket = 0.6pt
-  set text(if width > 16 { 8pt } else { 9pt })
-  fitted(grid(
-    columns: (auto, 3pt, ..(auto,) * width, 3pt, auto),
-    inset: (x: if width > 16 { 0.32em } else { 0.5em }, y: 0.34em),
-    rows: (auto, ..(if m.fractions { 1.65em } else { auto },) * height, auto),
-    align: (x, y) => horizon + if x == 0 or m.ragged { right } else { center },
-    fill: (x, y) => if 1 < x and x < width + 2 and 0 < y and y <= height and (
-      y - 1 in m.rows.marked or x - 2 in m.columns.marked
+  let across(first, cells, last) = (first, edge, ..cells, edge, if sums { last } else { edge })
+  let half = if m.fractions { 0.87em } else { 0.68em }
+  set text(if width > 16 { 8pt } else { 9pt }, top-edge: half + 0.3em, bottom-edge: 0.3em - half)
+  set par(leading: 0pt)
+  let gap = if width > 16 { 0.32em } else { 0.5em }
+  let body(widths) = grid(
+    columns: widths,
+    inset: (x: gap),
+    align: (x, y) => if x == 0 or m.ragged { right } else { center },
+    fill: (x, y) => if 1 < x and x < width + 2 and 0 < y and y <= runs and (
+      marked(cuts.at(y - 1)) or x - 2 in m.columns.marked
     ) { ink("accent_soft") },
-    ..for x in (1, width + 2) { for y in (1, height + 1) { (grid.hline(y: y, start: x, end: x + 1, stroke: bracket),) } },
-    ..for x in (1, width + 3) { (grid.vline(x: x, start: 1, end: height + 1, stroke: bracket),) },
-    ..wrapped([], range(width).map(j => name(m.columns, j)), aside(emph(m.rows.sums_label))),
-    ..for (i, line) in m.cells.enumerate() {
-      wrapped(name(m.rows, i), line.map(number), if sums { aside(m.rows.sums.at(i)) })
+    ..for x in (1, width + 2) { for y in (1, runs + 1) { (grid.hline(y: y, start: x, end: x + 1, stroke: 0.6pt),) } },
+    ..for x in (1, width + 3) { (grid.vline(x: x, start: 1, end: runs + 1, stroke: 0.6pt),) },
+    ..across([], range(width).map(j => name(m.columns, j)), aside(emph(m.rows.sums_label))),
+    ..for (first, end) in cuts.windows(2) {
+      across(
+        lines(range(first, end).map(i => name(m.rows, i))),
+        range(width).map(j => lines(m.cells.slice(first, end).map(line => number(line.at(j))))),
+        if sums { aside(lines(m.rows.sums.slice(first, end).map(sum => [#sum]))) },
+      )
     },
-    ..if m.columns.sums != none { wrapped(aside(emph(m.columns.sums_label)), m.columns.sums.map(aside), []) },
-  ))
+    ..if m.columns.sums != none { across(aside(emph(m.columns.sums_label)), m.columns.sums.map(aside), []) },
+  )
+  // Measuring a few entries is far quicker than measuring the matrix.
+  layout(room => {
+    let widest(entries) = calc.max(..entries.map(entry => measure(entry).width)) + 2.1 * gap.to-absolute()
+    let left = widest((emph(m.columns.sums_label), ..range(height).map(i => name(m.rows, i))))
+    let entry = widest((..m.widest, ..range(width).map(j => name(m.columns, j))))
+    let right = if sums { widest((emph(m.rows.sums_label), ..m.rows.sums)) } else { 0pt }
+    let widths = (left, 3pt, ..(entry,) * width, 3pt, right)
+    let factor = calc.min(1, room.width / widths.sum(), 205mm / (2 * half * (height + 2)).to-absolute())
+    if factor == 1 { body(widths) } else {
+      scale(factor * 100%, reflow: true, box(width: widths.sum(), body(widths)))
+    }
+  })
 }
 
 #let lined(t) = {
@@ -141,6 +159,7 @@
 #line(length: 100%, stroke: 0.5pt + ink("link"))
 
 #for section in paper.sections {
+  if section.new_page { pagebreak(weak: true) }
   heading(level: 1, section.title)
   for b in section.blocks { shown(b) }
 }

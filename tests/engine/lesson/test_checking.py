@@ -37,7 +37,7 @@ def slips(problem, text):
         ",".join(FOUR),
         "x = [" + "; ".join(FOUR) + "]'",
         "ans =\n\n" + "\n".join(f"   {score} + 0.0000i" for score in FOUR),
-        f"x =\n Columns 1 through 7\n{' '.join(FOUR[:7])}\n Columns 8 through 12\n{' '.join(FOUR[7:])}",
+        f"x =\nColumns 1 through 7\n{typed(X[:7])}\n Columns 8 through 12\n{typed(X[7:])}",
         "1.0e-02 *\n" + typed(100 * X),
         repr(X),
         repr(X.astype(complex)),

@@ -115,6 +115,7 @@ def test_titles_stay_text_in_the_pdf(awkward, tmp_path, pdf_text):
         "$ # _ % \\ ' {web}",
         "<b>*b*</b> & {c}",
         "c#_50%",
+        "[x] -- <<pages>>",
     ):
         assert words in text
 
@@ -142,7 +143,9 @@ def test_the_command_refuses_what_it_cannot_write_and_loses_nothing(tmp_path, ca
 
 
 def test_a_chosen_solver_is_named(tmp_path):
-    assert report(*COURSE, "--out", tmp_path / "r.tex", "--solver", "direct", "--decimals") == 0
+    assert (
+        report(*COURSE, "--out", tmp_path / "r.tex", "--solver=direct", "--entries=decimals") == 0
+    )
     text = (tmp_path / "r.tex").read_text("utf-8")
     assert "Chosen solver: Direct solve" in text and "tfrac" not in text
 

@@ -100,6 +100,15 @@ def test_strong_connection_agrees_with_networkx(web, rules):
             assert not nx.has_path(graph, *map(int, ends))
 
 
+@settings(max_examples=40)
+@given(small_webs(), st.sampled_from(RULES[:4]))
+def test_whether_the_raw_matrix_has_the_eigenvalue_1(web, rules):
+    links = web.adjacency(rules.repeats, rules.self_links).toarray()
+    raw = links / np.maximum(links.sum(axis=1, keepdims=True), 1)
+    has_one = np.abs(np.linalg.eigvals(raw) - 1).min() < 1e-9
+    assert ("Yes, 1 is" in text_of(work_step(Problem(web, rules=rules), 2).blocks)) == has_one
+
+
 def test_special_eigenvalues_are_shown_and_explained():
     chain = step(["AB", "BC", "CD", "AC"], 2)
     assert "every eigenvalue is 0" in chain and "\n0 0 4" in chain
@@ -112,7 +121,7 @@ def test_special_eigenvalues_are_shown_and_explained():
 def test_both_orders_are_shown_where_the_dangling_rules_differ():
     links = ["AB", "AC", "BA"]
     text = step(links, 4)
-    assert "The order is A B=C" in text and "another order. It is A B C" in text
+    assert "The order is A > B = C" in text and "another order. It is A B C" in text
     assert "same order" in text_of(work_step(Problem(course_web()), 4).blocks)
 
 
@@ -158,7 +167,7 @@ def test_hits_are_read_from_d_only_where_that_is_right(course, query, by_sums):
 
 def test_smoothing_has_its_own_steps_with_columns_as_sources():
     problem = Problem(Network.from_links(["AB", "AC", "BC"]), rules=Rules(smoothing=0.001))
-    assert [line[0] for line in matrix(problem, 2, "B").cells] == ["1/1000", *["1001/1000"] * 2]
+    assert [line[0] for line in matrix(problem, 2, "B").cells] == ["0.0010", "1.0010", "1.0010"]
     assert "1 C 0.5450" in text_of(work_step(problem, 5).blocks)
 
 
