@@ -8,7 +8,7 @@ import polars as pl
 
 from ..arrays import Bools, Floats, Ints
 from ..network import RESERVED_COLUMNS, Network
-from .cells import numbers, quoted, typed
+from .cells import numbers, quoted, typed, unclear
 from .limits import MOST_COLUMNS, require_room
 from .reading import Reading
 
@@ -79,12 +79,7 @@ def link_weights(file: Reading, cells: pl.Series, lines: Ints | None = None) -> 
 
     refuse_first(values.is_null() & cells.is_not_null(), "is not a number.")
     refuse_first(values < 0, "is negative. Weights must be zero or more.")
-    commas = cells.str.contains(",", literal=True)
-    if commas.any():
-        # 1,500 is one and a half only where another cell shows that the comma is a decimal mark.
-        unclear = cells.str.contains(r"^[1-9]\d{0,2},\d{3}$")
-        if not (cells.str.contains(r"^[^,]*,\d*$") & ~unclear).any():
-            refuse_first(unclear, "may have a decimal comma or a thousands mark. Write it without.")
+    refuse_first(unclear(cells), "may have a decimal comma or a thousands mark. Write it without.")
     return values.fill_null(1).to_numpy()
 
 

@@ -8,7 +8,9 @@ import polars as pl
 
 _DIGITS = r"(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?"
 NUMBER = re.compile(rf"[-+−]?{_DIGITS}(?: ?/ ?{_DIGITS}| ?%)?")
+_GROUPED = r"^-?[1-9]\d{{0,2}}{}\d{{3}}$"
 WHOLE = re.compile(r"[0-9]{1,18}")
+SPREADSHEET_ERRORS = ["#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!"]
 MISSING = ("", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "None", "?", "-", "#N/A")
 
 SOURCE = r"source|src|from|origin|tail|citing|linking|referr?er|sender|parent|quelle|von"
@@ -79,6 +81,10 @@ def numbers(cells: pl.Series) -> pl.Series:
         )
         comma_groups = text.str.contains(r"^-?\d{1,3}(,\d{3})+\.\d*$|^-?\d{1,3}(,\d{3}){2,}$")
         dot_groups = text.str.contains(r"^-?\d{1,3}(\.\d{3})+,\d*$|^-?\d{1,3}(\.\d{3}){2,}$")
+        if _shows_decimal(cells, r"\.") and not _shows_decimal(cells, ","):
+            comma_groups |= text.str.contains(_GROUPED.format(","))
+        if _shows_decimal(cells, ",") and not _shows_decimal(cells, r"\."):
+            dot_groups |= text.str.contains(_GROUPED.format(r"\."))
         text = (
             pl.when(comma_groups)
             .then(text.str.replace_all(",", "", literal=True))
@@ -89,10 +95,21 @@ def numbers(cells: pl.Series) -> pl.Series:
         parts = text.str.replace_all(",", ".", literal=True).str.splitn("/", 2).struct
         top, bottom = parts.field("field_0"), parts.field("field_1").fill_null("1")
         top, bottom = (x.str.strip_chars().cast(pl.Float64, strict=False) for x in (top, bottom))
-        odd = (values.is_null() & cells.is_not_null()).arg_true()
-        values = values.scatter(odd, cells[odd].to_frame("cell").select(top / bottom).to_series())
+        values = cells.to_frame("cell").select(top / bottom).to_series()
     finite = values.is_finite()
     return values if finite.all() else values.scatter((~finite).arg_true(), None)
+
+
+def _shows_decimal(cells: pl.Series, mark: str) -> bool:
+    """Whether some cell can only be read with `mark` as its decimal mark."""
+    marked = cells.str.contains(rf"^[^{mark}]*{mark}\d+$")
+    return bool((marked & ~cells.str.contains(_GROUPED.format(mark))).any())
+
+
+def unclear(cells: pl.Series) -> pl.Series:
+    """Marks cells such as `1,500` where no other cell shows what the comma means."""
+    grouped = cells.str.contains(_GROUPED.format(","))
+    return grouped & (grouped.any() and _shows_decimal(cells, ",") == _shows_decimal(cells, r"\."))
 
 
 def typed(column: pl.Series) -> pl.Series:
@@ -104,10 +121,10 @@ def typed(column: pl.Series) -> pl.Series:
     # A leading zero or a long run of digits marks a code, whose every character counts.
     if first.is_empty() or numbers(first).has_nulls() or given.str.contains(r"^0\d|^\d{19}").any():
         return column
-    for values in (given.cast(pl.Int64, strict=False), numbers(given)):
-        if values.null_count() == given.null_count():
-            return values.alias(column.name)
-    return column
+    values = given.cast(pl.Int64, strict=False)
+    if values.null_count() > given.null_count() and not unclear(given).any():
+        values = numbers(given)
+    return values.alias(column.name) if values.null_count() == given.null_count() else column
 
 
 def unguarded(cells: pl.Series) -> pl.Series:

@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import unicodedata
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -38,7 +39,11 @@ def decode(data: bytes, path: FilePath) -> str:
 
 
 def _plain(text: str) -> str:
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    """With one kind of line ending, accents composed, and no code fence from a chat or README."""
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if text.startswith("```") and text.rstrip().endswith("\n```"):
+        text = text[text.index("\n") : text.rindex("```")]
+    return unicodedata.normalize("NFC", text)
 
 
 class Content:

@@ -3,6 +3,7 @@
 import re
 
 from .cells import shape
+from .header import names_links
 from .keywords import COLON_LINE, has_colon_lines, split_lists
 from .kinds import table_kind
 from .reading import Reading
@@ -34,7 +35,7 @@ _OPENINGS = {
     "gml": r"(?i)((creator|version)\s.*\s+){0,3}graph\s*\[",
     "combined": r"n\s+\d+(\s.*)?\n(n\s+\d+(\s.*)?\n){2}|(c\b.*\n)*p\s+\w+\s+\d+\s+\d+\n",
     "matrix": r"([^\n\[]*\n){0,3}(\w+\s*=[^\n\[]{0,40}|[\w.]+\()?\[[\s\[]*[-+.\d]",
-    "json": r'\{\s*["}]|\[\s*[\[{]',
+    "json": r'(\w+\s*=\s*)?\{\s*["\'}]|\[\s*[\[{]',
 }
 ARROW = r"-+>|→|⟶|➔|=>|<-+>|↔|<-+|←"
 
@@ -57,6 +58,8 @@ def detect(file: Reading) -> str:
     lines = [line for _, line in content_lines(head, 200)]
     if not lines:
         raise file.refusal("it holds nothing but comments.")
+    if re.fullmatch(r'[\w ",;\t]+', lines[0]) and names_links(re.split("[,;\t]", lines[0])):
+        return table_kind(file)
     opening = "\n".join(line[:500] for line in lines) + "\n"
     for name, sign in _OPENINGS.items():
         if re.match(sign, opening):

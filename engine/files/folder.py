@@ -1,6 +1,7 @@
 """A folder: HTML pages make a web, and texts or e-mails make pages without links."""
 
 import os
+import unicodedata
 from pathlib import Path
 
 from ..errors import FileError
@@ -52,7 +53,8 @@ def _files(file: Reading) -> dict[str, Path]:
             if name.startswith(".") or not path.is_file():
                 continue
             if not path.is_symlink() or path.resolve().is_relative_to(root):
-                found[path.relative_to(root).as_posix().encode(errors="replace").decode()] = path
+                page = path.relative_to(root).as_posix().encode(errors="replace").decode()
+                found[unicodedata.normalize("NFC", page)] = path
         if len(found) > MOST_FILES:
             raise file.refusal(f"a folder may hold at most {MOST_FILES:,} files.")
     return dict(sorted(found.items()))

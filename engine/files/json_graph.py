@@ -18,6 +18,13 @@ from .reading import Reading
 _PAGE_LISTS = ("nodes", "pages", "vertices")
 _LINK_LISTS = ("links", "edges", "arcs")
 _OUT_LINKS = ("links", "outlinks", "out_links", "links_to", "targets", "out", "neighbors")
+_TYPED_BY_HAND = 100_000
+_LOOSE = re.compile(r"""("(?:[^"\\\n]|\\.)*+"?)|'([^'\n]*)'|(?://|\#).*|,(?=\s*[\]}])""")
+
+
+def _tightened(match: re.Match[str]) -> str:
+    """A Python literal's single quotes, comments and last commas, as JSON has them."""
+    return match[1] or ("" if match[2] is None else json.dumps(match[2]))
 
 
 def _parse(file: Reading) -> Any:
@@ -36,6 +43,8 @@ def _parse(file: Reading) -> Any:
         return json.loads(text, parse_int=str, parse_float=str, object_pairs_hook=joined)
 
     text = file.text
+    if len(text) < _TYPED_BY_HAND:
+        text = _LOOSE.sub(_tightened, re.sub(r"\A(\s*)\w+\s*=", r"\1", text))
     if re.search(r"\\ud[89a-f]", text, re.IGNORECASE):
         # Half of a surrogate pair is no character, and no table can hold it.
         whole_or_half = r"(?i)(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f].."

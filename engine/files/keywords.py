@@ -51,6 +51,8 @@ def keywords_of(file: Reading, known: pl.Series | None = None) -> pl.DataFrame:
     if column is not None and len(names) > 2 and not numbered and named(names, "title") is not None:
         return pages_of(file, table, known).select("id", "keywords")
     top.report(file)
+    if not len(rows):
+        raise file.refusal("it lists no keywords.")
     if key is None:
         key = int(column == 0 or _second_holds_pages(rows, known))
     ids = unguarded(rows.column(key))

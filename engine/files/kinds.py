@@ -146,8 +146,8 @@ def _is_linked(rows: Rows) -> bool:
 def _is_measured(rows: Rows) -> bool:
     """Whether the first two columns hold numbers that could not name pages."""
     cells = [cell for row in rows for cell in row[:2] if is_number(cell)]
-    whole = r"\d+(\.0*)?|\d\.\d+e\+\d+"
-    odd = [x for x in cells if not re.fullmatch(whole, x) or ("e" in x and float(x) % 1)]
+    whole = r"\d+(\.0*)?|\d(\.\d+)?[eE]\+\d+"
+    odd = [x for x in cells if not re.fullmatch(whole, x) or ("+" in x and float(x) % 1)]
     return len(odd) > len(rows) / 4
 
 

@@ -10,7 +10,7 @@ from ..arrays import Floats
 from ..network import Network
 from ..wording import count, listed
 from .assemble import both_ways, link_weights, linked
-from .cells import is_number, plain_name, named, numbers, quoted, unguarded
+from .cells import SPREADSHEET_ERRORS, is_number, named, numbers, plain_name, quoted, unguarded
 from .choices import SEPARATORS
 from .content import Content
 from .header import Top, find_top
@@ -97,8 +97,17 @@ def link_columns(
         raise file.refusal("this link has no source.", rows.line(sources.is_null().arg_true()[0]))
     weights = None
     if plan.weight is not None:
-        weights = link_weights(file, rows.column(plan.weight), rows.lines)
-    sources, targets = whole_ids(unguarded(sources), unguarded(targets))
+        cells = rows.column(plan.weight)
+        if len(lone := (targets.is_null() & cells.is_not_null()).arg_true()):
+            raise file.refusal("this row has a weight and no target.", rows.line(lone[0]))
+        weights = link_weights(file, cells, rows.lines)
+    for end in (sources, targets):
+        if len(errors := end.is_in(SPREADSHEET_ERRORS).arg_true()):
+            cause = f"{quoted(end[errors[0]])} is a spreadsheet's error, not a page."
+            raise file.refusal(cause, rows.line(errors[0]))
+    sources, targets = unguarded(sources), unguarded(targets)
+    if not names:
+        sources, targets = whole_ids(sources, targets)
     return sources, targets, weights, two_way
 
 
@@ -106,7 +115,9 @@ def whole_ids(sources: pl.Series, targets: pl.Series) -> tuple[pl.Series, pl.Ser
     """Page numbers that MATLAB or numpy saved as `1.0000e+00`, as whole numbers."""
     ends = (sources, targets)
     for most in (20, len(sources)):
-        if not all(x.head(most).str.contains(r"^\d\.\d+e\+\d+$|^\d+\.0+$").all() for x in ends):
+        if not all(
+            x.head(most).str.contains(r"^\d(\.\d+)?[eE]\+\d+$|^\d+\.0+$").all() for x in ends
+        ):
             return ends
     values = [numbers(x) for x in ends]
     if not all(((x % 1 == 0) & (x < 2**53)).all() and x.count() for x in values):
@@ -152,7 +163,9 @@ def plan_links(file: Reading, table: Table) -> Plan:
         rows.column(kind).str.contains(pattern).any() for pattern in (_HYPERLINK, _RESOURCE)
     )
     file.settle(source=labels[source], target=labels[target])
-    file.settle(weight=None if weight is None else labels[weight], unweighted=weight is None)
+    file.settle(
+        weight=None if weight is None else labels[weight], unweighted=weight is None and width > 2
+    )
     if table.separator:
         file.facts.append(f"separated by {SEPARATORS[table.separator]}")
     ends = [

@@ -14,9 +14,10 @@ import polars as pl
 from ..errors import EigensurfError, FileError
 from ..network import Network
 from ..progress import Progress, part, quiet
-from ..wording import count
+from ..wording import count, listed
 from .assemble import both_ways
 from .attach import attach, only_pages
+from .cells import quoted
 from .choices import AUTOMATIC, FORMATS, Choices
 from .content import Content, FilePath
 from .detect import detect
@@ -28,6 +29,7 @@ PageFiles = FilePath | Sequence[FilePath] | None
 
 # Counting distinct links means sorting them, which a large web should not wait for.
 _MOST_COUNTED = 500_000
+_MOST_CHECKED = 2_000
 _ROLE_WORDS = {"links", "link", "edges", "edge", "edgelist", "list", "adjedges", "input"}
 
 
@@ -169,6 +171,8 @@ def _account(file: Reading, web: Network) -> Opened:
         repeats, links = links - weightless - web.link_count, web.link_count
         facts += [f"{count(repeats, 'repeated link')} merged"] * bool(repeats)
         facts += [f"{count(weightless, 'link')} of weight 0"] * bool(weightless)
+    if file.choices.format in ("links", "lists") and web.size <= _MOST_CHECKED:
+        file.notes += _slips(web.pages["id"])
     if file.choices.format:
         facts.insert(0, FORMATS[file.choices.format].label)
     size = f"{count(web.size, 'page')}, {count(links, 'link') if links else 'no links'}"
@@ -177,6 +181,17 @@ def _account(file: Reading, web: Network) -> Opened:
     summary = f"{size}. {'; '.join(facts)}." if facts else f"{size}."
     notes, questions = tuple(file.notes), tuple(file.questions)
     return Opened(web, summary, notes, questions, file.choices, file.columns, file.sheets)
+
+
+def _slips(ids: pl.Series) -> Iterator[str]:
+    """Notes on ids that look like typing slips. Each is still a page of its own."""
+    folded = ids.str.normalize("NFKC").str.to_lowercase().str.strip_chars(".")
+    if len(twins := folded.filter(folded.is_duplicated())):
+        names = listed([quoted(page) for page in ids.filter(folded == twins[0])])
+        yield f"{names} differ only in letter case or marks, and are separate pages."
+    words = ids.filter(ids.cast(pl.Int64, strict=False).is_null())
+    if 0 < len(words) <= min(3, len(ids) / 5):
+        yield f"All ids are numbers except {listed([quoted(page) for page in words])}."
 
 
 def web_name(path: Path) -> str:

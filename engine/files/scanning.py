@@ -10,8 +10,37 @@ from ..kernels import kernel
 
 _ONES = 0x0101010101010101
 _HIGH_BITS = -0x7F7F7F7F7F7F7F80  # 0x8080…80 as a signed number.
+_AHEAD = 256
 _MIXER = 0x2545F4914F6CDD1D
 TAB, FEED, RETURN, SPACE, QUOTE, HASH, PERCENT, SLASH, ZERO = b'\t\n\r "#%/0'
+
+
+@kernel
+def read_pairs(data: Ints, separator: int, limit: int, first: Ints, second: Ints) -> int:
+    """Read a block whose every line is two page numbers below `limit`. Returns its rows, or −1."""
+    i, row, one = np.uint64(0), 0, np.uint64(1)  # Unsigned indices need no test for negatives.
+    while i < len(data) - 8:
+        for column in range(2):
+            start, value = i, 0
+            while ZERO <= data[i] <= ZERO + 9:
+                value = 10 * value + (data[i] - ZERO)
+                i += one
+            digits = i - start
+            if digits == 0 or digits > 10 or value >= limit or (data[start] == ZERO and digits > 1):
+                return -1
+            if column == 0:
+                if data[i] != separator:
+                    return -1
+                first[row] = value
+                i += one + np.uint64(data[i + one] == SPACE)
+            else:
+                i += np.uint64(data[i] == RETURN)
+                if data[i] != FEED:
+                    return -1
+                second[row] = value
+                i += one
+        row += 1
+    return row
 
 
 @kernel
@@ -135,8 +164,18 @@ def number_names(
     Name k is `store[offsets[k]:offsets[k + 1]]`, line feed included. `table` is a hash table with
     linear probing whose entries are hash × 2³² + k + 1.
     """
-    mask = len(table) - 1
+    mask, fetched = len(table) - 1, 0
+    ahead = np.zeros(_AHEAD, np.int64)
     for k in range(len(hashes)):
+        if k % _AHEAD == 0:
+            # Loads that do not wait for each other overlap, so fetch the next names' memory early.
+            batch = min(_AHEAD, len(hashes) - k)
+            for j in range(batch):
+                ahead[j] = table[hashes[k + j] & mask] & 0xFFFFFFFF
+            for j in range(batch):
+                ahead[j] = offsets[ahead[j]]
+            for j in range(batch):
+                fetched += store[max(ahead[j] - 1, 0)] + store[max(ahead[j] - 40, 0)]
         start, length, key = spans[2 * k], spans[2 * k + 1] - spans[2 * k], np.int64(hashes[k])
         slot = key & mask
         while True:
@@ -160,6 +199,7 @@ def number_names(
                         hashes[k] = name
                         break
             slot = (slot + 1) & mask
+    store[-1] = fetched & 1  # A spare byte. Unused, the early loads would be optimised away.
     return count
 
 

@@ -58,7 +58,7 @@ class _Names:
             old, self.table = self.table, np.zeros(1 << (2 * most).bit_length(), np.int64)
             scanning.rehash(old, self.table)
         self.offsets = _grown(self.offsets, self.count + 1, most)
-        self.store = _grown(self.store, used, used + len(block) + 8)
+        self.store = _grown(self.store, used, used + len(block) + 16)
         stored = (self.table, *_views(self.store), self.offsets)
         self.count = scanning.number_names(*_views(block), spans, hashes, *stored, self.count)
 
@@ -68,7 +68,7 @@ class _Names:
         ids = pl.Series("id", [text]).str.split("\n").explode().str.strip_chars()
         if len(ids) != self.count:
             raise file.refusal("its names are not text in any one encoding.")
-        return whole_ids(unguarded(ids), ids.head(1))[0]
+        return unguarded(ids) if file.choices.header else whole_ids(unguarded(ids), ids.head(1))[0]
 
 
 def _grown(array: Ints, used: int, needed: int) -> Ints:
@@ -116,6 +116,11 @@ def _scan(block: bytes, separator: int, slots: Ints, number_limit: int) -> _Part
     """The links of a block of plain rows, or None."""
     data, words = _views(block)
     most = len(block) // 4
+    if sorted(slots) == [0, 1]:
+        pairs = np.empty((2, most), np.int32)
+        rows = scanning.read_pairs(data, separator, number_limit, pairs[slots[0]], pairs[slots[1]])
+        if rows > 0:
+            return _Part(list(pairs[:, :rows].copy()), None, rows)
     spans, numbers = np.empty((3, 2 * most), np.int32), np.empty((3, most), np.int32)
     found = scanning.find_cells(data, words, separator, slots, number_limit, spans, numbers)
     rows, lines, numbered = found

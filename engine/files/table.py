@@ -23,7 +23,9 @@ HEAD_ROWS = 2000
 # A per cent sign before two hexadecimal digits starts a percent-encoded name.
 _REMARK = r"#\s|#$|##|//\s|%(?:$|[^0-9A-Fa-f]|.[^0-9A-Fa-f])"
 _QUOTED = re.compile(r'"[^"]*"')
-_HASH_NAME = re.compile(r'^[^\n]*?[^\s#](?:[,;|] ?|\t)"?#\w|^[^\s#]\S* #\w+$', re.MULTILINE)
+_HASH_NAME = re.compile(
+    r'^[^\n]*?[^\s#](?:[,;|] ?|\t)"?#\w|^[^\s#]\S* #\w+$|^#(N/A|[A-Z/0]+[!?])', re.MULTILINE
+)
 
 csv.field_size_limit(min(MOST_BYTES, 2**31 - 1))
 

@@ -44,6 +44,11 @@ TRIANGLE = "A>B A>C B>C C>A"
         ("Source,Target,Type\nA,B,Undirected\nB,C,Directed", "A>B B>A B>C"),
         ("A -> B (2)\nB -> A", "A>B:2 B>A:1"),
         ("A B 1,5\nB A 1/2", "A>B:1.5 B>A:0.5"),
+        ("```csv\nA,B\nCafe\u0301,Café\n```\n", "A>B Café>Café"),
+        ("web = {'A': ['B'],  # one\n 'B': [],}", "A>B"),
+        ("A;B;1.200\nB;A;0,5", "A>B:1200 B>A:0.5"),
+        ("A;B;1,200\nB;A;0.5", "A>B:1200 B>A:0.5"),
+        ("1E+00,2E+00\n2E+00,3E+00\n3E+00,1E+00", "1>2 2>3 3>1"),
         ("#a,#b\n#b,#a", "#a>#b #b>#a"),
         ("1.000e+00 2.000e+00\n2.000e+00 3.000e+00\n3.000e+00 1.000e+00", "1>2 2>3 3>1"),
         ("1 2 5\n2 3 1\n3 1 2", "1>2:5 2>3:1 3>1:2"),
@@ -71,6 +76,8 @@ def test_forms(text, links, links_of):
         ("A,B,1\nB,C,-2", "line 2: the weight “-2” is negative"),
         ("from,to,weight\nA,B,1\nB,C,many", "line 3: the weight “many” is not a number"),
         ("from;to;weight\nA;B;1,500\nB;C;2", "line 2: .* thousands"),
+        ("from,to,weight\nA,B,1\nTotal,,1", "line 3: this row has a weight and no target"),
+        ("from,to\nA,B\n#N/A,C", "line 3: .* spreadsheet's error"),
         ("from,to\nA,B\n,C", "line 3: this link has no source"),
         ("from,to\nA,B\nOak, red,C", "line 3: this row has 3 cells"),
         ('from,to\nA,B\n"C,A', "line 3: a quotation mark"),
@@ -112,6 +119,11 @@ def test_what_is_assumed_is_asked(links_of):
         turned = open_text(matrix, choices)
         assert (links_of(turned.web), turned.questions) == ("2>1 3>1 3>2", ())
     assert "header" in open_text("Giver,Taker\nOak,Ash\nAsh,Elm\nElm,Oak").questions[0]
+
+
+def test_likely_slips_are_noted():
+    assert "letter case" in open_text("Home,About\nabout,Home").notes[0]
+    assert "except “NaN”" in open_text("1,2\n2,3\n3,4\n4,NaN").notes[0]
 
 
 def test_choices(links_of):
