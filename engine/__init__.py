@@ -6,8 +6,9 @@
 array([0.5, 0.5])
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from .lazy import lazy_names
 
 if TYPE_CHECKING:
     from .errors import EigensurfError
@@ -21,18 +22,14 @@ __version__ = "0.1.0"
 __all__ = ["EigensurfError", "Network", "Rules", "load", "pagerank", "rank_curve", "search"]
 
 # Imported on first use, so that a command pays only for the libraries that it needs.
-_HOMES = {
-    "EigensurfError": ".errors",
-    "Network": ".network",
-    "Rules": ".rank.rules",
-    "load": ".files",
-    "pagerank": ".rank",
-    "rank_curve": ".rank",
-    "search": ".text",
-}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name], __name__), name)
+__getattr__ = lazy_names(
+    __name__,
+    {
+        ".errors": ("EigensurfError",),
+        ".network": ("Network",),
+        ".rank.rules": ("Rules",),
+        ".files": ("load",),
+        ".rank": ("pagerank", "rank_curve"),
+        ".text": ("search",),
+    },
+)

@@ -31,6 +31,7 @@ class Example:
     source: str
     pages: str | None = None
     keywords: str | None = None
+    judged: str | None = None
     workspace: str = "Explore"
     alpha: float = DEFAULT_ALPHA
     solver: str = "auto"

@@ -4,8 +4,9 @@
 `map_pages` and `lift` put them to a web.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from ..lazy import lazy_names
 
 if TYPE_CHECKING:
     from .circuit import learn_parity
@@ -38,22 +39,18 @@ __all__ = [
 ]
 
 # Imported on first use, so that a method on arrays needs numpy alone.
-_HOMES = {
-    ".circuit": ("learn_parity",),
-    ".classifier": ("classify",),
-    ".digits": ("read_digits",),
-    ".genetic": ("Breeding", "evolve"),
-    ".lifting": ("lift",),
-    ".page_classes": ("classify_pages",),
-    ".page_map": ("map_pages",),
-    ".page_regression": ("log_scores", "regress_pages"),
-    ".regression": ("maximise_evidence", "regress", "ridge"),
-    ".self_organising": ("flip_test", "kohonen"),
-}
-
-
-def __getattr__(name: str) -> Any:
-    for module, names in _HOMES.items():
-        if name in names:
-            return getattr(import_module(module, __name__), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+__getattr__ = lazy_names(
+    __name__,
+    {
+        ".circuit": ("learn_parity",),
+        ".classifier": ("classify",),
+        ".digits": ("read_digits",),
+        ".genetic": ("Breeding", "evolve"),
+        ".lifting": ("lift",),
+        ".page_classes": ("classify_pages",),
+        ".page_map": ("map_pages",),
+        ".page_regression": ("log_scores", "regress_pages"),
+        ".regression": ("maximise_evidence", "regress", "ridge"),
+        ".self_organising": ("flip_test", "kohonen"),
+    },
+)

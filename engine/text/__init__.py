@@ -1,7 +1,8 @@
 """Pages as text: the index, queries, term weights, related pages and topics."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from ..lazy import lazy_names
 
 if TYPE_CHECKING:
     from .columns import rows_with
@@ -40,30 +41,20 @@ __all__ = [
 ]
 
 # Imported on first use, so that the window starts without them.
-_HOMES = {
-    "Match": ".matching",
-    "SearchResult": ".searching",
-    "TermOptions": ".options",
-    "Topics": ".topic_model",
-    "Vectors": ".weights",
-    "Weighting": ".options",
-    "complete": ".suggest",
-    "evaluate": ".evaluation",
-    "excerpts": ".context",
-    "match": ".matching",
-    "read_judged": ".query_files",
-    "read_queries": ".query_files",
-    "read_stop_words": ".options",
-    "related": ".similarity",
-    "rows_with": ".columns",
-    "search": ".searching",
-    "term_document": ".incidence",
-    "topics": ".topic_model",
-    "vectors": ".weights",
-}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name], __name__), name)
+__getattr__ = lazy_names(
+    __name__,
+    {
+        ".matching": ("Match", "match"),
+        ".searching": ("SearchResult", "search"),
+        ".options": ("TermOptions", "Weighting", "read_stop_words"),
+        ".topic_model": ("Topics", "topics"),
+        ".weights": ("Vectors", "vectors"),
+        ".suggest": ("complete",),
+        ".evaluation": ("evaluate",),
+        ".context": ("excerpts",),
+        ".query_files": ("read_judged", "read_queries"),
+        ".similarity": ("related",),
+        ".columns": ("rows_with",),
+        ".incidence": ("term_document",),
+    },
+)

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSplitter,
+    QStackedWidget,
     QVBoxLayout,
     QWidget,
 )
@@ -179,6 +180,14 @@ def card(*items: Item, spacing: int = 8, margin: int = 12) -> QFrame:
     """A column of items on a rounded panel."""
     result = with_role(QFrame(), "card")
     result.setLayout(column(*items, spacing=spacing, margin=margin))
+    return result
+
+
+def stacked(*widgets: QWidget) -> QStackedWidget:
+    """Widgets of which one shows at a time."""
+    result = QStackedWidget()
+    for widget in widgets:
+        result.addWidget(widget)
     return result
 
 

@@ -99,6 +99,20 @@ def copy_licences(root: Path, folder: Path) -> None:
             (folder / f"{library.name}.txt").write_text("\n\n".join(texts), "utf-8")
 
 
+def strip_symbols(folder: Path) -> None:
+    """Drop the symbol tables of the largest libraries. Stripping numpy's and scipy's breaks them."""
+    if shutil.which("strip"):
+        for pattern in (
+            "llvmlite/binding/*.so",
+            "_polars*/*.so",
+            "typst/*.so",
+            "fastexcel/*.so",
+            "libpython*",
+        ):
+            for library in folder.glob(pattern):
+                subprocess.run(["strip", "--strip-unneeded", library], check=True)
+
+
 def main() -> None:
     root = HERE.parents[1]
     work, dist = root / "build" / "bundle", root / "dist"
@@ -118,6 +132,7 @@ def main() -> None:
         shutil.copy(HERE / "install.bat", app)
         archive = shutil.make_archive(str(dist / name), "zip", dist, app.name)
     else:
+        strip_symbols(app / "_internal")
         for path in (HERE / "install.sh", HERE / "eigensurf.desktop", HERE / "eigensurf.xml"):
             shutil.copy(path, app)
         shutil.copy(HERE.parent / "icons" / "eigensurf.svg", app)
