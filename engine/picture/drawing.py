@@ -14,7 +14,7 @@ from .shading import Colouring, mixed, relative_areas, score_colours, score_shad
 from .shapes import Box, Curves, Discs, Image, Polygons, Shape, Text, text_width
 from .sight import MOST_FULL_ARROWS, Lighting, Sight
 
-_TOP_DISCS = 60
+_TOP_DISCS = 48
 _MOST_RINGED = 120
 _MOST_WEIGHTS = 80
 

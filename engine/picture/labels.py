@@ -148,6 +148,7 @@ def _beside(
 
     shapes: list[Shape] = []
     leaders = []
+    left, right, top, foot = x - half_width, x + half_width, y - half_height, y + half_height
     for k, (disc, text) in enumerate(texts.items()):
         row = int(discs.rows[disc])
         if row in discs.places:
@@ -157,13 +158,14 @@ def _beside(
             continue
         discs.places[row] = place
         middle, half = complex(x[k, place], y[k, place]), complex(half_width[k, 0], half_height)
-        clash = np.abs(x - middle.real) < half_width + (half.real + 2)
-        cost[clash & (np.abs(y - middle.imag) < 2 * half_height + 2)] = np.inf
-        # Nor may a later label hide the disc that this one names.
-        centre = discs.centres[disc]
-        cost[(np.abs(x - centre.real) < half_width) & (np.abs(y - centre.imag) < size)] = np.inf
+        # No later label may touch this one, or hide the disc that it names.
+        for at, reach in ((middle, half + 2 + 2j), (complex(discs.centres[disc]), 4j)):
+            low, high = at - reach, at + reach
+            cost[
+                (left < high.real) & (right > low.real) & (top < high.imag) & (foot > low.imag)
+            ] = np.inf
         if _LEADS[place]:
-            leaders.append(np.linspace(rims[k, place], anchors[k, place], 4))
+            leaders.append([rims[k, place]] * 2 + [anchors[k, place]] * 2)
         shapes.append(Box(middle - half, 2 * half, style.palette.card, 0.85, 4))
         shapes.append(Text(text, middle, size, style.palette.text, bool(discs.urgent[disc])))
         if len(shapes) >= 2 * most:
