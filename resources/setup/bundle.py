@@ -100,7 +100,7 @@ def copy_licences(root: Path, folder: Path) -> None:
 
 
 def strip_symbols(folder: Path) -> None:
-    """Drop the symbol tables of the largest libraries. Stripping numpy's and scipy's breaks them."""
+    """Drop the symbols of the largest libraries. numpy's and scipy's must stay as they are."""
     if shutil.which("strip"):
         for pattern in (
             "llvmlite/binding/*.so",
