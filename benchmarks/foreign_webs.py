@@ -153,6 +153,10 @@ UNMODELLED: dict[str, Maker] = {
     "complete bipartite": lambda r, n: ig.Graph.Full_Bipartite(r.randint(2, 20), n // 2),
     "random bipartite": lambda r, n: ig.Graph.Random_Bipartite(n // 3, n - n // 3, m=4 * n),
     "hypercube": lambda r, n: ig.Graph.Hypercube(int(math.log2(n))),
+    "growth without preference": lambda r, n: ig.Graph.Growing_Random(
+        n, r.randint(2, 6), citation=True
+    ),
+    "static power law": lambda r, n: ig.Graph.Static_Power_Law(n, 4 * n, r.uniform(2.2, 3)),
     "random regular": lambda r, n: ig.Graph.K_Regular(n - n % 2, r.randint(3, 6)),
 }
 

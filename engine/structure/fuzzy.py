@@ -46,12 +46,12 @@ def _squared_distances(points: Floats, centres: Floats) -> Floats:
 
 def _spread_out(points: Floats, count: int, rng: np.random.Generator) -> Floats:
     """Greedy k-means++: of a few points far from the centres so far, take the most useful."""
-    chosen = [rng.integers(len(points))]
+    chosen = [int(rng.integers(len(points)))]
     nearest = _squared_distances(points, points[chosen])[:, 0]
     for _ in range(count - 1):
         offers = rng.choice(len(points), 8, p=nearest / nearest.sum())
         after = np.minimum(_squared_distances(points, points[offers]), nearest[:, None])
         best = after.sum(axis=0).argmin()
-        chosen.append(offers[best])
+        chosen.append(int(offers[best]))
         nearest = after[:, best]
     return points[chosen]

@@ -20,6 +20,7 @@ RELIABLE_PAGES = 500
 NONE_FITS = "None of these fits"
 
 _LEAST_VARIETY = 0.01
+_SURE_DECOY = 0.9
 _EDGE = 0.8
 _ALIKE = 40
 _FAMILIAR = (
@@ -91,10 +92,10 @@ def judge(values: Floats, classifier: Classifier) -> Origin:
     the web also lies as near to that model's simulations as they do to each other.
     """
     named, inputs = dict(zip(TRAITS, values, strict=True)), as_inputs(values)
-    chances = classifier.probabilities(inputs)
+    chances, decoy = classifier.probabilities(inputs)
     best = int(chances.argmax())
     model = list(MODELS)[best]
-    strangeness = classifier.distance(inputs, best) / float(classifier.limits[best])
+    strangeness = classifier.strangeness(inputs, best)
     evidence = (dict(zip(MODELS, chances.tolist(), strict=True)), values, strangeness)
     if named["variety"] < _LEAST_VARIETY:
         reason = "The web is too regular to have grown by chance: its pages repeat a few patterns."
@@ -108,6 +109,12 @@ def judge(values: Floats, classifier: Classifier) -> Origin:
         reason = (
             f"The nearest model is {MODELS[model].title.lower()}, but the web lies outside its "
             f"simulations, most of all in {listed(odd)}."
+        )
+        return Origin(None, NONE_FITS, reason, *evidence)
+    if decoy > _SURE_DECOY:
+        reason = (
+            "The web looks more like one that grew without any preference, or like one whose "
+            "pages have unequal degrees and are otherwise linked at random."
         )
         return Origin(None, NONE_FITS, reason, *evidence)
     reason = MODELS[model].about

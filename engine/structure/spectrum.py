@@ -6,6 +6,7 @@ from ..arrays import Floats, Sparse
 from ..progress import Progress, part
 from .skeleton import Skeleton
 
+_LABEL = "Looking for groups"
 _DENSE = 100
 _SPARE = 4
 _DEGREE = 8
@@ -38,7 +39,7 @@ def ritz_values(
     basis[0] = start / np.linalg.norm(start)
     projected = np.zeros((steps + 1, steps + 1))
     for k in range(steps):
-        progress(k / steps, "Looking for groups")
+        progress(k / steps, _LABEL)
         onward = matrix @ basis[k]
         projected[k, k] = onward @ basis[k]
         onward -= projected[k, k] * basis[k] + (projected[k, k - 1] * basis[k - 1] if k else 0)
@@ -62,31 +63,36 @@ def leading_vectors(matrix: Sparse, count: int, progress: Progress) -> Floats:
     width = count + _SPARE
     if n <= max(_DENSE, 2 * width):
         return np.linalg.eigh(matrix.toarray())[1][:, ::-1][:, :count]
+    progress(0, _LABEL)
     block = np.random.default_rng(0).standard_normal((n, width), np.float32)
     rounds = int(np.clip(_EFFORT // (matrix.nnz * width * _DEGREE), *_ROUNDS))
     # The filter damps the eigenvalues from `low` to `high`, and raises those above.
     top = ritz_values(matrix, np.ones(n), 12, part(progress, 0, 0.1))[0][-1]
     low, high = -1.05 * top, 0.0
     for k in range(rounds):
+        stage = part(progress, 0.1 + 0.9 * k / rounds, 0.1 + 0.9 * (k + 1) / rounds)
         middle, half = float(high + low) / 2, float(high - low) / 2
         before = block
         # No vector may outgrow the others by more than single precision can bear.
         steps = int(np.clip(6 / np.arccosh(max((top - middle) / half, 1.001)), 2, _DEGREE))
         for step in range(steps):
-            progress(0.1 + 0.9 * (k + step / steps) / rounds, "Looking for groups")
+            stage(step / steps, _LABEL)
             onward = matrix @ block
             onward -= middle * block
             onward *= (2 if step else 1) / half
             if step:
                 onward -= before
             before, block = block, onward
+        stage(1, _LABEL)
         block = _orthonormal(block)
+        stage(1, _LABEL)
         image = matrix @ block
+        stage(1, _LABEL)
         values, turn = np.linalg.eigh(block.T @ image)
         block, high = block @ turn, max(values[0], low / 2)
         wanted = slice(-count, None)
         residuals = image @ turn[:, wanted] - block[:, wanted] * values[wanted]
-        if np.linalg.norm(residuals, axis=0).max() < 1e-3 * top:
+        if np.einsum("ij,ij->j", residuals, residuals).max() < (1e-3 * top) ** 2:
             break
     return block[:, ::-1][:, :count]
 

@@ -12,9 +12,10 @@ from .classifier import NEIGHBOURS, Classifier
 from .models import MODELS
 from .origin import FEWEST_PAGES, RELIABLE_PAGES, judge
 from .traits import TRAITS, as_inputs, traits
-from .variants import between, simulate
+from .variants import DECOY, between, simulate
 
 WEBS_EACH = 1_400
+KINDS = (*MODELS, DECOY)
 
 _HELD_OUT = 7
 """One web in this many is kept from training."""
@@ -27,18 +28,18 @@ _UNBOUNDED = ("linked pages", "mean degree", "degree spread", "largest hub")
 
 def simulated_traits(model: str, number: int) -> Floats:
     """The traits of the model's simulation with this number."""
-    rng = np.random.default_rng([list(MODELS).index(model), number])
+    rng = np.random.default_rng([KINDS.index(model), number])
     spans = ((FEWEST_PAGES, 400), (400, 20_000), (20_000, 80_000))
     pages = between(rng, *spans[rng.choice(len(spans), p=[0.2, 0.78, 0.02])])
     return traits(simulate(model, rng, round(pages)))
 
 
 def simulations(webs_each: int, progress: Progress = quiet) -> Floats:
-    """An array of models × `webs_each` × traits."""
-    values = np.empty((len(MODELS), webs_each, len(TRAITS)))
+    """An array of `KINDS` × `webs_each` × traits."""
+    values = np.empty((len(KINDS), webs_each, len(TRAITS)))
     for number in range(webs_each):
         progress(number / webs_each, "Simulating webs")
-        values[:, number] = [simulated_traits(model, number) for model in MODELS]
+        values[:, number] = [simulated_traits(model, number) for model in KINDS]
     return values
 
 
@@ -54,7 +55,8 @@ def train(values: Floats) -> Classifier:
     examples = (np.minimum(inputs, ceiling) - centre) / scale
 
     network = MLPClassifier(_HIDDEN, alpha=0.03, max_iter=2_000, random_state=0)
-    network.fit(np.vstack(examples), np.repeat(np.arange(len(MODELS)), examples.shape[1]))
+    network.fit(np.vstack(examples), np.repeat(np.arange(len(KINDS)), examples.shape[1]))
+    examples = examples[:-1]
     layers = map(np.vstack, zip(network.coefs_, network.intercepts_, strict=True))
     # The nearest simulation to each is itself.
     nearest = [np.sort(cdist(own, own))[:, 1 : NEIGHBOURS + 1].mean(axis=1) for own in examples]
@@ -68,7 +70,7 @@ def train(values: Floats) -> Classifier:
         confusion=np.zeros((len(MODELS), len(MODELS) + 1), np.int64),
     )
     confusion, verdicts = classifier.confusion.copy(), [*MODELS, None]
-    for model, webs in enumerate(values[:, held_out]):
+    for model, webs in enumerate(values[:-1, held_out]):
         for web in webs[webs[:, list(TRAITS).index("linked pages")] >= RELIABLE_PAGES]:
             confusion[model, verdicts.index(judge(web, classifier).model)] += 1
     return replace(classifier, confusion=confusion)

@@ -16,6 +16,8 @@ from . import growth
 from .growth import Ends
 from .skeleton import Skeleton
 
+DECOY = "decoy"
+
 _MOST_LINKS = 200_000
 _MOST_BY_HAND = 60_000
 """The links of a variant that runs as plain Python."""
@@ -53,7 +55,7 @@ def _out_links(rng: Generator, n: int, mean: int) -> Ints:
 
 
 def _random(rng: Generator, n: int) -> Ends:
-    degree = _degree(rng, n, 1.2, dense=0.2)
+    degree = _degree(rng, n, 0.9, dense=0.2)
     if rng.random() < 0.2 and degree > 3:
         return growth.rewired(rng, n, growth.ring(n, round(degree / 2)), 1)
     return growth.uniform(rng, n, round(n * degree / 2))
@@ -65,7 +67,9 @@ def _preferential(rng: Generator, n: int) -> Ends:
         return _by_degree(rng, n, links)
     if kind < 0.32:
         return _with_inner_links(rng, n)
-    appeal = rng.choice([links, 1, links * between(rng, 0.1, 3)], p=[0.25, 0.3, 0.45])
+    if kind < 0.4:  # Much as where the pull grows more slowly than the degree.
+        return growth.preferential(rng, np.full(n, links), links * rng.uniform(1.2, 4))
+    appeal = rng.choice([links, 1, links * between(rng, 0.1, 6)], p=[0.22, 0.28, 0.5])
     return growth.preferential(rng, _out_links(rng, n, links), appeal)
 
 
@@ -200,9 +204,9 @@ def _geometric(rng: Generator, n: int) -> Ends:
 def _communities(rng: Generator, n: int) -> Ends:
     degree = _degree(rng, n, 4, dense=0.25)
     count = round(between(rng, 1.7, min(12 if rng.random() < 0.7 else 400, n / (degree + 4))))
-    dense = rng.random() < 0.2
+    dense = rng.random() < 0.3
     if dense:  # A page knows a good share of its community.
-        count = max(round(n / (degree * rng.uniform(1.1, 4) + 4)), 2)
+        count = max(round(n / (degree * between(rng, 0.7, 4) + 4)), 2)
     spread = rng.choice([0, rng.uniform(0.1, 0.7)])
     shares = rng.lognormal(0, spread, count)
     sizes = np.maximum(np.round(n * shares / shares.sum()).astype(int), 4)
@@ -216,7 +220,7 @@ def _communities(rng: Generator, n: int) -> Ends:
             activity = np.minimum(1 + rng.pareto(rng.uniform(1.3, 3), sizes.sum()), 12)
         case 1 | 2:  # One chance for a pair in any community, so large ones have busier pages.
             activity = np.repeat(sizes / sizes.mean() * (1 - mixing) + mixing, sizes)
-        case 3 | 4 | 5 if dense:
+        case 3 | 4 | 5 | 6 if dense:
             return _thinned_cliques(rng, sizes, degree, mixing)
     return growth.planted(rng, sizes, round(n * degree / 2), mixing, activity)
 
@@ -229,8 +233,19 @@ def _thinned_cliques(rng: Generator, sizes: Ints, degree: float, mixing: float) 
         for first, size in zip(firsts, sizes, strict=True)
     ]
     pairs = np.hstack(cliques)
-    pairs = pairs[:, rng.random(pairs.shape[1]) < 1.3 * degree / sizes.mean()]
+    pairs = pairs[:, rng.random(pairs.shape[1]) < 1.6 * degree / sizes.mean()]
     return growth.rewired(rng, int(sizes.sum()), (pairs[0], pairs[1]), max(mixing, 0.005))
+
+
+def _decoy(rng: Generator, n: int) -> Ends:
+    """Webs that pass for one of the models at a glance: growth without any preference, and hubs
+    without any growth (Chung and Lu).
+    """
+    links = round(_degree(rng, n, 2, 24, 0) / 2)
+    if rng.random() < 0.5:
+        return growth.copying(rng, np.full(n, links), 0)
+    activity = (np.arange(n) + between(rng, 1, 30)) ** -(1 / rng.uniform(1.1, 2.5))
+    return growth.planted(rng, np.array([n]), n * links, 0, activity)
 
 
 _MODELS: dict[str, Callable[[Generator, int], Ends]] = {
@@ -240,4 +255,5 @@ _MODELS: dict[str, Callable[[Generator, int], Ends]] = {
     "small-world": _small_world,
     "geometric": _geometric,
     "communities": _communities,
+    DECOY: _decoy,
 }

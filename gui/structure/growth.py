@@ -108,10 +108,9 @@ class GrowthView(Panel):
         lines = []
         for k, (name, found) in enumerate(profiles.items()):
             title = f"{MODELS[name].title if name else 'The open web'} ({found.top_share:.0%})"
-            width = 3.5 if name == self.model.value else 1.6
-            style = {"colour": k, "dash": k % 4 + 1 if name != self.model.value else 0}
-            style = style if name else {"colour": "text", "dash": 0}
-            lines.append(Line(found.shares, found.scores, label=title, width=width, **style))
+            width, dash = (3.5, 0) if name == self.model.value else (1.8, k % 4 + 1 if name else 0)
+            ink = k if name else "text"
+            lines.append(Line(found.shares, found.scores, ink, title, width=width, dash=dash))
         ticks = {10.0**-k: f"{100 * 10.0**-k:.{max(k - 2, 0)}f}%" for k in range(7)}
         across = Axis("place in the ranking, as a share of all pages", log=True, ticks=ticks)
         self.plot.draw(lines, across, Axis("score ÷ mean score", log=True))

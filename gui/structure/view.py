@@ -75,7 +75,8 @@ class StructureView(Panel):
 def whole_number(
     name: str, tip: str, span: tuple[float, float], value: float, changed: Callable[[], object]
 ) -> QSpinBox:
-    result = described(QSpinBox(keyboardTracking=False), name, tip)
+    result = described(QSpinBox(), name, tip)
+    result.setKeyboardTracking(False)
     result.setRange(int(span[0]), int(span[1]))
     result.setValue(int(value))
     result.setGroupSeparatorShown(True)

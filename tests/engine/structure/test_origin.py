@@ -1,4 +1,3 @@
-import io
 import sys
 
 import networkx as nx
@@ -6,12 +5,12 @@ import numpy as np
 import pytest
 
 from eigensurf.engine import Network
-from eigensurf.engine.structure import MODELS, generate, origin, stability
+from eigensurf.engine.structure import MODELS, generate, origin, stability, training
 from eigensurf.engine.structure.classifier import Classifier, shipped
 from eigensurf.engine.structure.origin import NONE_FITS, comparison, judge
 from eigensurf.engine.structure.signature import figures
 from eigensurf.engine.structure.stability import sample_sizes
-from eigensurf.engine.structure.training import simulated_traits, simulations, train
+from eigensurf.engine.structure.training import simulated_traits
 from eigensurf.engine.structure.traits import TRAITS, as_inputs
 from support import ROOT, course_web
 
@@ -100,11 +99,12 @@ def test_the_shipped_confusion_matrix_meets_the_goal():
     assert (confusion.diagonal() / confusion.sum(axis=1)).min() >= 0.95
 
 
-def test_training_gives_plain_arrays_that_work():
-    file = io.BytesIO()
-    train(simulations(14)).save(file)
-    file.seek(0)
-    classifier = Classifier(**np.load(file, allow_pickle=False))
+def test_the_training_command_writes_plain_arrays_that_work(tmp_path, monkeypatch):
+    monkeypatch.setattr(training, "WEBS_EACH", 14)
+    monkeypatch.setattr(sys, "argv", ["training", str(tmp_path / "classifier.npz")])
+    training.main()
+    with np.load(tmp_path / "classifier.npz", allow_pickle=False) as arrays:
+        classifier = Classifier(**arrays)
     right = [judge(origin(generate(name)).traits, classifier).nearest == name for name in MODELS]
     assert sum(right) >= 5
 
