@@ -110,7 +110,7 @@ def handout(title: str, problem: Problem, positions: Floats) -> Paper:
     tasks.append(
         (
             "Build the term-document matrix $T$. For each query give $q$, $d = q^TT$ and the "
-            "responsive pages, best first: *{}*.",
+            "responsive pages, in the order of your final ranking: *{}*.",
             queries,
         )
     )

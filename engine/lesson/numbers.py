@@ -27,7 +27,7 @@ def decimal(value: complex, places: int = 4) -> str:
 
 
 def entry(value: float) -> str:
-    """A non-negative entry: whole, to four decimals, or as a power of ten where those would hide it."""
+    """A non-negative entry: whole, to four decimals, or with a power of ten if it needs one."""
     if abs(value - round(value)) <= 1e-12 * value < 1e-3:
         return str(round(value))
     return decimal(value) if 1e-4 <= value < 1e6 else f"{value:.1e}"

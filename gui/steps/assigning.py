@@ -2,7 +2,14 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QDialog, QDoubleSpinBox, QFormLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QDialog,
+    QDoubleSpinBox,
+    QFormLayout,
+    QLineEdit,
+    QWidget,
+)
 
 from ...engine.errors import EigensurfError
 from ...engine.lesson.assignments import HANDOUTS, KEYS, in_the_way, left_over, write_assignments
@@ -11,6 +18,7 @@ from ...engine.rank import DEFAULT_ALPHA, PRESETS
 from ..document import Document
 from ..widgets.basics import STRETCH, Choice, button, card, column, described, label, row
 from ..widgets.file_dialogs import ask_folder
+from ..widgets.inputs import whole_number
 from ..widgets.messages import ask
 
 _ABOUT = (
@@ -19,24 +27,21 @@ _ABOUT = (
 )
 
 
-def _spin(name: str, low: int, high: int, value: int, tip: str) -> QSpinBox:
-    spin = described(QSpinBox(), name, tip)
-    spin.setRange(low, high)
-    spin.setValue(value)
-    return spin
-
-
 class AssignmentsDialog(QDialog):
     def __init__(self, document: Document, parent: QWidget) -> None:
         super().__init__(parent)
         self._document, usual = document, Recipe()
         self.setWindowTitle("Assignments")
         self.heading = described(QLineEdit(usual.title), "Title", "The heading of each handout.")
-        self.groups = _spin("Groups", 1, MOST_GROUPS, usual.groups, "How many different webs.")
-        self.pages = _spin("Pages", *PAGES, usual.pages, f"In each web: {PAGES[0]} to {PAGES[1]}.")
-        self.dangling = _spin("Dangling pages", 0, 20, usual.dangling, "Pages without out-links.")
-        self.traps = _spin(
-            "Traps", 0, 10, usual.traps, "Small groups of pages that no link leaves."
+        self.groups = whole_number("Groups", "How many webs.", (1, MOST_GROUPS), usual.groups)
+        self.pages = whole_number(
+            "Pages", "In each web: {} to {}.".format(*PAGES), PAGES, usual.pages
+        )
+        self.dangling = whole_number(
+            "Dangling pages", "Pages without out-links.", (0, 20), usual.dangling
+        )
+        self.traps = whole_number(
+            "Traps", "Small groups of pages that no link leaves.", (0, 10), usual.traps
         )
         self.theme = Choice(
             "Keywords", {name: name.capitalize() for name in themes()}, tip="Their theme."
@@ -53,7 +58,7 @@ class AssignmentsDialog(QDialog):
         self.alpha.setRange(0, 1)
         self.alpha.setSingleStep(0.05)
         self.alpha.setValue(DEFAULT_ALPHA)
-        self.seed = _spin("Seed", 0, 999_999_999, usual.seed, "Another seed gives other webs.")
+        self.seed = whole_number("Seed", "Another seed gives other webs.", (0, 10**9), usual.seed)
         self.problem = label(role="problem", wrap=True)
         self.problem.setMargin(6)
         self.make = button("Choose a folder…", self._choose, role="primary")
@@ -98,6 +103,11 @@ class AssignmentsDialog(QDialog):
         self.make.setEnabled(not self.problem.text())
 
     def _choose(self) -> None:
+        # A click on the button takes no focus, so a number may be typed but not yet entered.
+        for spin in self.findChildren(QAbstractSpinBox):
+            spin.interpretText()
+        if not self.make.isEnabled():
+            return
         recipe = self.recipe()
         if (folder := ask_folder(self, "A folder for the assignments")) is None:
             return

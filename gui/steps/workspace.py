@@ -1,11 +1,11 @@
 """Steps: the working on the left; the graph, and what to do with the working, on the right."""
 
-from PySide6.QtWidgets import QStackedLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ...engine.lesson.problem import PRINTED_PAGES
 from ..canvas.view import GraphView
 from ..document import Document
-from ..widgets.basics import GAP, STRETCH, box, button, card, column, label, row, split
+from ..widgets.basics import GAP, STRETCH, box, button, card, column, label, row, split, stacked
 from ..widgets.panel import Needs
 from .actions import check_answer, export_report, make_assignments
 from .working import Working
@@ -40,9 +40,7 @@ class StepsWorkspace(QWidget):
         needs = Needs(
             document, "Steps works through a web. Open one, or draw one in Explore.", "cars"
         )
-        self._stack = QStackedLayout()
-        self._stack.addWidget(self.working)
-        self._stack.addWidget(needs)
+        self._stack = stacked(self.working, needs)
         right = box(column((card(self.graph, margin=3), 1), actions, spacing=GAP))
         self.setLayout(column(split((card(self._stack, margin=14), 62), (right, 38))))
         document.web_changed.connect(self._show_what_fits)

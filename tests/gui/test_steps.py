@@ -174,7 +174,7 @@ def test_assignments_ask_before_replacing(steps, document, settle, monkeypatch, 
     (key := tmp_path / "keys" / "answers.csv").parent.mkdir()
     key.write_text("mine")
     dialog = actions.make_assignments(document, steps)
-    dialog.groups.setValue(1)
+    dialog.groups.lineEdit().setText("1")  # typed, but not entered
     dialog.pages.setValue(5)
     dialog.traps.setValue(2)
     assert "at least 8 pages" in dialog.problem.text() and not dialog.make.isEnabled()
@@ -186,5 +186,5 @@ def test_assignments_ask_before_replacing(steps, document, settle, monkeypatch, 
     assert question.defaultButton().text() == "Cancel"
     next(button for button in question.buttons() if "Replace" in button.text()).click()
     settle()
-    assert key.read_text().startswith("group,")
+    assert [line[:2] for line in key.read_text().splitlines()] == ["gr", "1,"]
     assert (tmp_path / "handouts" / "group-01" / "handout.pdf").read_bytes().startswith(b"%PDF")
