@@ -12,7 +12,7 @@ from pathlib import Path
 
 import polars as pl
 
-from eigensurf.engine import load
+from eigensurf.engine import load  # pyright: ignore[reportMissingImports]
 
 KEYWORDS = 12
 HERE = Path(__file__).parent

@@ -89,7 +89,7 @@ def _refuse_near_miss(
     for step in (1, -1):
         covers = (ours + step).is_in(theirs.implode()).all()
         within = (theirs - step).is_in(ours.implode()).all() and len(theirs) > 0.8 * len(ours)
-        if covers or (within and {ours.min(), theirs.min()} == {0, 1}):
+        if covers or (within and (ours.min(), theirs.min()) in ((0, 1), (1, 0))):
             raise file.refusal(
                 f"its ids are off by one: they run from {theirs.min()} to {theirs.max()}, and "
                 f"those of the links from {ours.min()} to {ours.max()}. Number both alike."

@@ -82,7 +82,7 @@ def _linked(
 
 
 def read_combined(file: Reading) -> Network:
-    """Pages, then links: tagged `n` and `e`, after their counts, parted by `#`, or as two tables."""
+    """Pages, then links: tagged `n` and `e`, after their counts, parted by `#`, or two tables."""
     if not file.content.is_workbook and re.search(r"(?m)\A(#.*\n)*[ncp] ", file.content.head):
         file.settle(separator=" ")
     if any(map(names_pages, file.sample.head[:3])):

@@ -2,6 +2,7 @@
 
 import re
 
+from .arrows import has_arrows
 from .cells import shape
 from .header import names_links
 from .keywords import COLON_LINE, has_colon_lines, split_lists
@@ -37,7 +38,7 @@ _OPENINGS = {
     "matrix": r"([^\n\[]*\n){0,3}(\w+\s*=[^\n\[]{0,40}|[\w.]+\()?\[[\s\[]*[-+.\d]",
     "json": r'(\w+\s*=\s*)?\{\s*["\'}]|\[\s*[\[{]',
 }
-ARROW = r"-+>|→|⟶|➔|=>|<-+>|↔|<-+|←"
+_PAIRS = r"(\w+\s*=\s*)?\[(\s*\[\s*\d+\s*,\s*\d+\s*\]\s*,?){3}"
 
 
 def detect(file: Reading) -> str:
@@ -63,7 +64,8 @@ def detect(file: Reading) -> str:
     opening = "\n".join(line[:500] for line in lines) + "\n"
     for name, sign in _OPENINGS.items():
         if re.match(sign, opening):
-            return "json" if name == "matrix" and content.suffix == ".json" else name
+            is_json = content.suffix == ".json" or re.match(_PAIRS, opening)
+            return "json" if name == "matrix" and is_json else name
     if content.suffix in _BY_SUFFIX:
         return _BY_SUFFIX[content.suffix]
     if re.match(r"(?i)<(!doctype html|html)", opening):
@@ -77,12 +79,6 @@ def detect(file: Reading) -> str:
     if _is_digit_exercise(head):
         return "digits"
     return table_kind(file)
-
-
-def has_arrows(lines: list[str]) -> bool:
-    bare = [re.sub(r'"[^"]*"', "q", line[:500]) for line in lines]
-    plain = sum(bool(re.search(r"[,;\t]", line)) for line in bare if not re.search(ARROW, line))
-    return sum(bool(re.search(ARROW, line)) for line in bare) > 2 * plain
 
 
 def _colon_kind(file: Reading, lines: list[str]) -> str:

@@ -84,7 +84,8 @@ def find_top(
         ]
     known = fitting[0] if fitting else None
     if known is not None and header is not False:
-        if known <= skip or (is_header is names_links and _are_titles(rows, known)):
+        under_titles = is_header is names_links and _are_titles(rows, known)
+        if known <= skip or under_titles:
             return _top(rows, known, True)
     if header or (header is None and _stands_out(rows[skip:], is_header is names_links)):
         return _top(rows, skip, True)

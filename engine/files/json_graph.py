@@ -142,7 +142,7 @@ def _add_pages(builder: Builder, items: list[Any]) -> None:
 
 
 def _add_links(builder: Builder, items: list[Any], two_way: bool) -> None:
-    file, links, keys = builder.file, [], {}
+    file, links, keys = builder.file, list[tuple[str, str, Any]](), {}
     for k, item in enumerate(items):
         if k % 20_000 == 0:
             file.advance(k / len(items))

@@ -151,7 +151,7 @@ def _from_matrix(file: Reading, table: Table, known: pl.Series | None) -> pl.Dat
     column = np.arange(len(row)) - np.repeat(np.cumsum(widths) - widths, widths)
     if values.has_nulls():
         k = values.is_null().arg_true()[0]
-        raise file.refusal(f"{quoted(cells[k])} is not a number.", rows.line(row[k]))
+        raise file.refusal(f"{quoted(cells[k])} is not a number.", rows.line(int(row[k])))
 
     if known is not None:
         pages_down = down.is_in(known.implode()).sum() > across.is_in(known.implode()).sum()

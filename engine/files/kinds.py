@@ -31,7 +31,8 @@ def table_kind(file: Reading) -> str:
     if kind := _counted_kind(file, body.head) or _matrix_kind(file, body):
         return kind
     if is_term_matrix(body) and not any(map(is_number, body.head[0] + [body.head[1][0]])):
-        if named(body.head[0][:1], "keywords") == 0 or _is_binary(body.head[1:], 1):
+        names_terms = named(body.head[0][:1], "keywords") == 0
+        if names_terms or _is_binary(body.head[1:], 1):
             return "keywords"
     page_top = find_top(table, choices.header, names_pages)
     if not top.names and page_top.names:
@@ -66,7 +67,8 @@ def _counted_kind(file: Reading, rows: Rows) -> str | None:
     if not n or (len(first) == len(rows) and _is_binary(rows)):
         return None
     if len(first) <= 2 and len(rest[0]) > 1 and rest[0][0] in ("0", "1"):
-        if all(len(row) > 1 and not is_number(row[1]) for row in rest[: max(n, 1)]):
+        titled = (len(row) > 1 and not is_number(row[1]) for row in rest[:n])
+        if all(titled):
             return "combined"
     if len(first) == 1:
         if len(rest) == n > 2 and all(len(row) == n for row in rest) and _is_binary(rest):
@@ -109,7 +111,8 @@ def _matrix_kind(file: Reading, body: Table) -> str | None:
     across = [cell for cell in first if cell]
     labelled = len(set(labels)) == len(labels) > 1 and len(set(across)) == len(across)
     if labelled and len(set(labels) & set(across)) > 0.6 * len(labels) and body.width > 2:
-        if not is_number(first[0]) or len(first) < body.width:
+        has_corner = not is_number(first[0])
+        if has_corner or len(first) < body.width:
             return "matrix"
     has_header = not any(map(is_number, first))
     data = rows[has_header:]
@@ -155,7 +158,7 @@ def _headed_kind(names: list[str], rows: Rows) -> str:
     distinct = len({row[0] for row in rows}) == len(rows)
     if named(names, "keywords") is not None and named(names, "title") is None:
         return "keywords"
-    if len(names) == 1 or _is_measured(rows):
+    if len(names) == 1 or _is_measured(rows) or plain_name(names[0]) in ("x", "x0", "x1"):
         return "pages"
     if any(named(names[1:], role) is not None for role in ("title", "text")) and distinct:
         return "pages"
@@ -187,7 +190,8 @@ def _bare_kind(file: Reading, table: Table, rows: Rows) -> str:
         return "pages"
     if distinct and len(rows) > 20 * len(set(others)) and known.isdisjoint(others):
         # Links from every page to a few hubs look the same, so the file's name decides.
-        if re.search("label|class|group", file.content.path.name.lower()):
+        name = file.content.path.name.lower()
+        if re.search("label|class|group", name):
             file.questions.append("The second column was read as a label, not as a link's target.")
             return "pages"
     if max(widths) == 2:
@@ -203,7 +207,10 @@ def _bare_kind(file: Reading, table: Table, rows: Rows) -> str:
     if len(widths) > 1:
         if distinct or sum(len(row) != 2 for row in rows) > len(rows) / 2:
             return "lists"
-        return "links"
+        if all(map(is_number, thirds)):
+            file.questions.append("A third number in a row was read as a weight, not as a target.")
+            return "links"
+        return "lists"
     could_be_lists = distinct and set(thirds) <= pages and len(set(thirds)) > 1
     if could_be_lists and (not all(map(is_number, thirds)) or max(widths) > 3):
         return "lists"

@@ -5,9 +5,9 @@ import re
 import polars as pl
 
 from ..network import Network
+from .arrows import ARROW, has_arrows, has_dashes, with_arrows
 from .assemble import Builder, linked, split_terms
 from .cells import is_number, quoted
-from .detect import ARROW, has_arrows
 from .header import find_top, names_links
 from .keywords import colon_lines, has_colon_lines, split_lists
 from .reading import Reading
@@ -72,11 +72,13 @@ def _read_attributed(file: Reading, rows: list[list[str]], lines: list[int]) -> 
 
 def _read_arrows(file: Reading) -> Network:
     builder, lines = Builder(file), content_lines(file.text)
+    if file.asked.format is None and has_dashes([line for _, line in lines[:200]]):
+        file.questions.append("“A - B” was read as a link from A to B.")
     statements = [
         (number, part)
         for number, line in lines
-        for part in _statements(line.removesuffix(";"))
-        if part.strip()
+        for part in _statements(with_arrows(line).removesuffix(";"))
+        if part.strip("[] ")
     ]
     sources = {name for _, part in statements if (x := _split(part))[1:] for name in _names(x[0])}
     spaced = any(" " in name for name in sources)

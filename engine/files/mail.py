@@ -12,7 +12,10 @@ from .assemble import Builder
 from .reading import Reading
 
 _HEADERS = {"title": "Subject", "from": "From", "to": "To", "date": "Date"}
-_FIRST_HEADER = rb"(?i)(From |(from|to|subject|date|received|return-path|message-id|mime-version|delivered-to|path|newsgroups|xref|x-[\w-]+):)"
+_FIRST_HEADER = (
+    rb"(?i)From |(from|to|subject|date|received|return-path|message-id|mime-version|delivered-to"
+    rb"|path|newsgroups|xref|x-[\w-]+):"
+)
 
 
 def is_mail(data: bytes) -> bool:

@@ -85,9 +85,11 @@ def read_mat(file: Reading) -> Network:
         return _square(file, name, variables)
     first = arrays[candidates[0]]
     if len(candidates) == 1 and isinstance(first, np.ndarray) and first.shape[1] == 2:
-        if ((first >= 0) & (first < 2**53)).all() and (first % 1 == 0).all():
+        in_range = ((first >= 0) & (first < 2**53)).all()
+        if in_range and (first % 1 == 0).all():
             file.facts.append(f"each row of {candidates[0]} as a link")
-            return linked(*(pl.Series(x.astype(np.int64)).cast(pl.String) for x in first.T))
+            sources, targets = (pl.Series(x.astype(np.int64)).cast(pl.String) for x in first.T)
+            return linked(sources, targets)
     return _table(file, {name: arrays[name] for name in candidates})
 
 

@@ -49,7 +49,7 @@ def read_matrix(file: Reading) -> Network:
     for faulty, cause in ((values.is_null(), "is not a number"), (values < 0, "is negative")):
         if faulty.any():
             k = faulty.arg_true()[0]
-            raise file.refusal(f"the entry {quoted(cells[k])} {cause}.", rows.line(row[k]))
+            raise file.refusal(f"the entry {quoted(cells[k])} {cause}.", rows.line(int(row[k])))
     for names in (across, down):
         if names and (len(set(names)) < len(names) or "" in names):
             raise file.refusal("each page of a matrix needs a name of its own.", table.line(0))
@@ -84,9 +84,9 @@ def _labels(file: Reading, table: Table) -> tuple[list[str], list[str], Table]:
     file.settle(header=header)
     rows, labels = table[int(header) :], labels[int(header) :]
     worded = sum(not is_number(x) and x not in ("", "x", "X", "-") for x in labels) > len(rows) / 2
-    if not (worded or (header and rows.width > len(rows) and len(set(labels)) == len(labels))):
-        if not (header and first[1:] == labels):
-            return first if header else [], [], rows
+    spare_column = rows.width > len(rows) and len(set(labels)) == len(labels)
+    if not worded and not (header and (spare_column or first[1:] == labels)):
+        return first if header else [], [], rows
     rows = Table(rows.cells.list.slice(1), rows.lines, rows.separator)
     if not header:
         return [], labels, rows

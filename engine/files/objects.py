@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from ..arrays import Sparse
 from ..errors import EigensurfError
 from ..network import Network
 from .assemble import Builder, numbered_pages
@@ -40,8 +41,10 @@ def _from_matrix(file: Reading, matrix: Any) -> Network:
     from .matrix import matrix_web
 
     try:
-        entries = sparse.coo_array(matrix if sparse.issparse(matrix) else np.array(matrix, float))
+        entries: Sparse = sparse.coo_array(
+            matrix if sparse.issparse(matrix) else np.array(matrix, float)
+        )
     except (TypeError, ValueError) as error:
         raise EigensurfError("A matrix must be a square array of numbers.") from error
     file.settle(direction=file.choices.direction or "rows")
-    return matrix_web(file, entries, numbered_pages(np.shape(entries)[0], first=0))
+    return matrix_web(file, entries, numbered_pages(entries.shape[0], first=0))

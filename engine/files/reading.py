@@ -29,6 +29,10 @@ class Reading:
     sheet_words: str = "link|edge|matrix"
     """What the wanted sheet of a workbook is likely to be called."""
 
+    def __post_init__(self) -> None:
+        self.asked = self.choices
+        """The user's own choices. `choices` gains what is worked out."""
+
     @property
     def text(self) -> str:
         return self.content.text

@@ -75,7 +75,7 @@ def find_cells(
                     i += 1
                 end, value, i = i, -1, i + 1
             else:
-                if column == 0 and (byte == HASH or byte == PERCENT or byte == SLASH):
+                if column == 0 and byte in (HASH, PERCENT, SLASH):
                     after = data[i + 1]
                     is_path = byte == SLASH and data[i + 2] > SPACE
                     if not is_path and not (byte == PERCENT and 48 <= after <= 70):
@@ -86,7 +86,7 @@ def find_cells(
                 digits_end = i
                 while True:
                     byte = data[i]
-                    if byte == separator or byte == FEED or byte == RETURN:
+                    if byte in (separator, FEED, RETURN):
                         break
                     if byte == TAB and separator == SPACE:
                         break

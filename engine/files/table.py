@@ -21,7 +21,10 @@ from .limits import MOST_BYTES
 HEAD_ROWS = 2000
 
 # A per cent sign before two hexadecimal digits starts a percent-encoded name.
-_REMARK = r"#\s|#$|##|//\s|%(?:$|[^0-9A-Fa-f]|.[^0-9A-Fa-f])"
+# The rule under the header of a Markdown table is skipped too.
+_REMARK = (
+    r"\|?(?: *:?---+:? *\|)+(?: *:?---+:?)? *$|#\s|#$|##|//\s|%(?:$|[^0-9A-Fa-f]|.[^0-9A-Fa-f])"
+)
 _QUOTED = re.compile(r'"[^"]*"')
 _HASH_NAME = re.compile(
     r'^[^\n]*?[^\s#](?:[,;|] ?|\t)"?#\w|^[^\s#]\S* #\w+$|^#(N/A|[A-Z/0]+[!?])', re.MULTILINE

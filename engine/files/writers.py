@@ -67,6 +67,8 @@ def _write_links(web: Network, path: Path) -> None:
     mark = "\t" if path.suffix.lower() == ".tsv" else ","
     name = _guard(pl.col("id"))
     odd = name.str.contains(r'[,;|\t\r\n"]|^[#%/]|->|=>|<-|[→←↔⟶➔]|: |:$')
+    if mark == "\t":
+        odd |= name.str.contains(" ", literal=True)
     in_quotes = '"' + name.str.replace_all('"', '""', literal=True) + '"'
     ids = web.pages.select(pl.when(odd).then(in_quotes).otherwise(name)).to_series()
     linked = np.zeros(web.size, bool)

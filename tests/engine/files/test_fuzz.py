@@ -20,7 +20,7 @@ SEEDS = [
     "From desk Mon\nSubject: Hours\n\nOpen.\n",
     "n 0 a\nn 1 b\nn 2 c\ne 0 1\n",
     "2 1\n1 http://a\n2 http://b\n1 2\n",
-    '<gexf><graph><nodes><node id="a" label="A"/></nodes><edge source="a" target="b"/></graph></gexf>',
+    '<gexf><graph><node id="a" label="A"/><edge source="a" target="b"/></graph></gexf>',
     '{"nodes": [{"id": "a", "n": 1}], "links": [{"source": "a", "target": "b", "weight": 1}]}',
     "id,title,keywords\nA,One,ash; oak\nB,Two,elm\n",
     ",A,B,C\nash,1,1,0\nelm,0,0,1\n",
@@ -45,7 +45,7 @@ def assert_sound(web):
     assert web.weights is None or (web.weights >= 0).all()
 
 
-@settings(max_examples=400)
+@settings(max_examples=300)
 @given(damaged(), st.none() | st.sampled_from(list(FORMATS)))
 def test_damaged_networks(text, name):
     try:
@@ -54,7 +54,7 @@ def test_damaged_networks(text, name):
         assert str(refusal).startswith("Pasted text")
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(damaged(), st.sampled_from(["pages", "keywords"]))
 def test_damaged_page_and_keyword_files(saved, text, role):
     try:

@@ -29,7 +29,8 @@ def test_cases_plain_packed_and_with_their_own_choices(case, saved):
 @pytest.mark.parametrize(
     ("name", "pages", "size", "links", "first", "score"),
     [
-        ("wisconsin/wisconsin_edges.csv", "wisconsin/wisconsin_nodes.csv", 5482, 41306, "Wisconsin", 0.090695),
+        ("wisconsin/wisconsin_edges.csv", "wisconsin/wisconsin_nodes.csv",
+         5482, 41306, "Wisconsin", 0.090695),
         ("california/gr0.California", None, 9664, 16150, "1488", 0.006231),
         ("hollins/hollins.dat", None, 6012, 23875, "2", 0.019879),
         ("harvard500/harvard500.mat", None, 500, 2636, "http://www.harvard.edu", 0.082343),

@@ -20,8 +20,9 @@ from eigensurf.engine.files import (
     write_web,
 )
 
-ODD = ["=1+1", "'=x", "<b>", "#tag", "%", "007", "7", "-1", "1.0", "2.0", 'a"b', "a,b", "a;b", "a b",
-       "NA", "Žižkov", "A -> B", "A: B", "source", "target", "a\nb", "// x", "[1", "*Vertices", "id"]  # fmt: skip
+ODD = ["=1+1", "'=x", "<b>", "#tag", "%", "007", "7", "-1", "1.0", "2.0", 'a"b', "a,b", "a;b",
+       "a b", "NA", "Žižkov", "A -> B", "A: B", "source", "target", "a\nb",
+       "// x", "[1", "*Vertices", "id"]  # fmt: skip
 ids = st.sampled_from(ODD)
 
 
