@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPaint
 from ...engine.picture.shapes import Box, Curves, Discs, Image, Polygons, Rings, Shape, Text
 from ..theme import font
 
+_NO_PEN, _NO_BRUSH = Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush
 _FLAT = Qt.PenCapStyle.FlatCap
 
 
@@ -43,8 +44,8 @@ def paint_shapes(painter: QPainter, shapes: Iterable[Shape]) -> None:
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     for shape in shapes:
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(Qt.BrushStyle.NoBrush)
+        if not isinstance(shape, Text):
+            painter.setPen(_NO_PEN)
         match shape:
             case Text(text, at, size, colour, bold, centred):
                 painter.setPen(_colour(colour))
@@ -60,6 +61,7 @@ def paint_shapes(painter: QPainter, shapes: Iterable[Shape]) -> None:
                 image = QImage(pixels.data, width, height, QImage.Format.Format_RGB32)
                 painter.drawImage(QRectF(0, 0, width / ratio, height / ratio), image)
             case Curves():
+                painter.setBrush(_NO_BRUSH)
                 _paint_curves(painter, shape)
             case Polygons(corners, colour, opacity):
                 painter.setBrush(_colour(colour, opacity))
@@ -77,6 +79,7 @@ def paint_shapes(painter: QPainter, shapes: Iterable[Shape]) -> None:
                     painter.setBrush(_colour(fill, opacity))
                     painter.drawEllipse(to_point(centre), radius, radius)
             case Rings(centres, radii, colour, width, dashes):
+                painter.setBrush(_NO_BRUSH)
                 pen = QPen(_colour(colour), width, c=_FLAT)
                 if dashes:
                     pen.setDashPattern(dashes)
