@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 
+from ..arrays import Ints
 from ..network import Network
 from ..wording import count, listed
 from .cells import quoted
@@ -14,10 +15,12 @@ def attach(file: Reading, web: Network, table: pl.DataFrame, lead: bool = False)
 
     With `lead`, pages take the order of `table`.
     """
+    file.advance(0.85)
     rows = web.find(table["id"])
     if web.size and (rows < 0).all():
         table = _matched_otherwise(file, web, table)
         rows = web.find(table["id"])
+    file.advance(0.87)
     added = table["id"].filter(rows < 0)
     is_listed = np.zeros(web.size, bool)
     is_listed[rows[rows >= 0]] = True
@@ -30,16 +33,32 @@ def attach(file: Reading, web: Network, table: pl.DataFrame, lead: bool = False)
         file.notes.append(f"Only {name} has {_some(added)}. Such pages have no links.")
     if len(unlisted):
         file.notes.append(f"{name} does not list {_some(unlisted)}.")
+    # Each page's row in the web and in the table, or −1.
+    in_table = np.full(web.size, -1)
+    in_table[rows[rows >= 0]] = np.flatnonzero(rows >= 0)
+    if lead:
+        in_web = np.concatenate([rows, np.flatnonzero(~is_listed)])
+        in_table = np.concatenate([np.arange(len(table)), np.full(len(unlisted), -1)])
+    else:
+        in_web = np.concatenate([np.arange(web.size), np.full(len(added), -1)])
+        in_table = np.concatenate([in_table, np.flatnonzero(rows < 0)])
+    file.advance(0.9)
     ids = pl.concat([table["id"], unlisted] if lead else [web.pages["id"], added])
-    old = web.pages.drop(set(table.columns) - {"id"}, strict=False)
-    pages = ids.to_frame().join(old, on="id", how="left", maintain_order="left")
-    pages = pages.join(table, on="id", how="left", maintain_order="left")
+    old, new = web.pages.drop(table.columns, strict=False), table.drop("id")
+    pages = pl.DataFrame([ids, *_picked(old, in_web), *_picked(new, in_table)])
     if "keywords" in pages.columns:
         pages = pages.with_columns(pl.col("keywords").fill_null([]))
-    if ids.equals(web.pages["id"]):
+    file.advance(0.95)
+    if not len(added) and (in_web == np.arange(web.size)).all():
         return web.with_pages(pages)
-    moved = Network(pages).find(web.pages["id"]).astype(np.int32)
+    moved = np.empty(web.size, np.int32)
+    moved[in_web[in_web >= 0]] = np.flatnonzero(in_web >= 0)
     return Network(pages, moved[web.sources], moved[web.targets], web.weights, web.name)
+
+
+def _picked(table: pl.DataFrame, rows: Ints) -> list[pl.Series]:
+    index = pl.Series(rows).replace(-1, None)
+    return [column.gather(index) for column in table]
 
 
 def _some(ids: pl.Series) -> str:
@@ -52,7 +71,8 @@ def _matched_otherwise(file: Reading, web: Network, table: pl.DataFrame) -> pl.D
     titled = pl.DataFrame({"label": web.labels, "id": ids}).filter(pl.col("label").is_unique())
     if given.is_in(titled["label"].implode()).sum() > len(given) / 2:
         file.notes.append(f"The pages of {file.content.path.name} were matched by title.")
-        return table.with_columns(given.replace(titled["label"], titled["id"]))
+        table = table.with_columns(given.replace(titled["label"], titled["id"]))
+        return table.unique("id", keep="first", maintain_order=True)
     numbers = ids.cast(pl.Int64, strict=False)
     if table.width == 1 and len(table) == web.size and not numbers.has_nulls():
         first = int(numbers.to_numpy().min())

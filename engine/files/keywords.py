@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from ..network import Network
+from ..progress import Progress, part, quiet
 from .assemble import split_terms
 from .cells import is_number, named, names_pages, numbers, quoted, unguarded
 from .content import Content
@@ -79,7 +80,7 @@ def colon_lines(file: Reading, form: str) -> tuple[list[str], list[str]]:
     lines = content_lines(file.text)
     for k, (number, line) in enumerate(lines):
         if k % 20_000 == 0:
-            file.advance(k / len(lines))
+            file.advance(0.5 * k / len(lines))
         if match := COLON_LINE.fullmatch(line):
             heads.append((match[1] or match[3]).strip().strip('"'))
             tails.append(match[2] or match[4] or "")
@@ -95,22 +96,31 @@ def colon_lines(file: Reading, form: str) -> tuple[list[str], list[str]]:
     return heads, tails
 
 
-def split_lists(tails: list[str]) -> pl.Series:
+def split_lists(tails: list[str], progress: Progress = quiet) -> pl.Series:
     """Lists parted by commas, semicolons or tabs or, where the file has none, by spaces."""
     cells = pl.Series(tails, dtype=pl.String).str.replace(r"^[\[{](.*)[\]}],?$", "$1")
     marked = cells.str.replace_all(r'"[^"]*"', "").str.contains(r"[,;|\t]").any()
-    return split_terms(cells) if marked else split_terms(cells, " ")
+    parts = []
+    for start in range(0, len(cells) + 1, 100_000):
+        progress(start / (len(cells) + 1), "")
+        batch = cells[start : start + 100_000]
+        parts.append(split_terms(batch) if marked else split_terms(batch, " "))
+    return pl.concat(parts)
 
 
 def _typed(file: Reading) -> pl.DataFrame:
     heads, tails = colon_lines(file, "“page: term, term”")
     if len(heads) > 1 and named(heads[:1], "id") == 0 and named(tails[:1], "keywords") == 0:
         heads, tails = heads[1:], tails[1:]
-    return _grouped(pl.Series(heads, dtype=pl.String), split_lists(tails))
+    terms = split_lists(tails, part(file.advance, 0.5, 0.7))
+    return _grouped(pl.Series(heads, dtype=pl.String), terms)
 
 
 def _grouped(ids: pl.Series, terms: pl.Series) -> pl.DataFrame:
     """One row a page, however many rows gave its keywords."""
+    if ids.n_unique() == len(ids):
+        terms = terms.list.filter(pl.element() != "").list.unique(maintain_order=True)
+        return pl.DataFrame({"id": ids, "keywords": terms})
     pairs = pl.DataFrame({"id": ids, "keywords": terms}).explode("keywords", empty_as_null=True)
     term = pl.col("keywords")
     terms_of_page = term.filter(term != "").unique(maintain_order=True)

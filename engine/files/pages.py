@@ -40,6 +40,7 @@ def pages_of(file: Reading, table: Table, known: pl.Series | None = None) -> pl.
     else:
         width = min(rows.width, 2)
     columns = [unguarded(rows.column(k)) for k in range(width)]
+    file.advance(0.75)
     roles = _roles(names, columns, numeric, known)
     if rows.width > width:
         if roles.get(width - 1) not in ("title", "keywords", "text"):
@@ -57,6 +58,7 @@ def pages_of(file: Reading, table: Table, known: pl.Series | None = None) -> pl.
         while name in found or name in RESERVED_COLUMNS:
             name += f" {k + 1}"
         found[name] = columns[k]
+    file.advance(0.8)
     if "id" not in found:
         file.facts.append("rows numbered from 1")
         found = {"id": numbered_pages(len(rows))["id"], **found}
@@ -73,7 +75,7 @@ def _roles(
         named_id = header.index("id")
     key = named_id or 0
     if known is not None:
-        shared = [int(x.head(1000).unique().is_in(known.implode()).sum()) for x in columns[:50]]
+        shared = [int(known.is_in(x.head(1000).implode()).sum()) for x in columns[:50]]
         if key < len(shared) and not shared[key] and max(shared) > 0.5 * min(len(columns[0]), 1000):
             key = shared.index(max(shared))
     elif named_id is None and not _could_be_ids(columns[0], bool(names)):

@@ -125,7 +125,11 @@ def guess_separator(lines: Sequence[str]) -> str:
         words = {len(line.split()) for line in parted}
         return " " if lines_alike < len(parted) and len(words) == 1 else best
     decimal_commas = all(re.fullmatch(r"[^\s,]+\s+[^\s,]+(\s+\d+(,\d+)?)+", x) for x in parted)
-    prose = lines_alike < 0.8 * len(parted) and all(re.match(r"\w*\d\s+\w", x) for x in parted)
+    # In lines of an id and running text, commas are punctuation.
+    firsts, seconds = ({x.partition(best)[k].strip() for x in parted} for k in (0, 2))
+    wordy = sum(x.count(" ") for x in firsts) >= 3 * len(parted) and firsts.isdisjoint(seconds)
+    prose = wordy or lines_alike < 0.8 * len(parted)
+    prose = prose and all(re.match(r"\w*\d\s+\w", x) for x in parted)
     return " " if (best == "," and decimal_commas) or prose else best
 
 
@@ -199,7 +203,7 @@ def _split_quoted(
     for row in csv.reader(lines(), delimiter=separator, skipinitialspace=True):
         rows.append(row)
         finished += 1
-        if len(rows) == 10_000:
+        if len(rows) == 5_000:
             parts.append(_as_cells(rows))
             rows = []
             progress(0.1 + 0.5 * stream.tell() / len(text), "")

@@ -78,6 +78,11 @@ def test_columns_get_types_and_tables_open_alone(saved):
     ]
 
 
+def test_commas_in_running_text_part_nothing(saved):
+    pages = load(saved("1 A study of oaks, part one\n2 A study of elms, part two")).pages
+    assert pages.row(1) == ("2", "A study of elms, part two")
+
+
 def test_roles(saved):
     links, titles = saved(LINKS, "1.csv"), saved("id,title\nA,Ash\nB,Box", "2.csv")
     terms = saved("A: ash, oak\nB: elm", "3.txt")
