@@ -179,7 +179,7 @@ def _bare_kind(file: Reading, table: Table, rows: Rows) -> str:
     others = [cell for row in rows for cell in row[1:] if cell]
     kinds = {shape(cell) for cell in firsts}
     known = set(firsts)
-    if distinct and len(rows) > 1 and sum(x in known for x in others) <= 0.1 * len(others):
+    if distinct and len(rows) > 1 and sum(x in known for x in others) <= 0.2 * len(others):
         if "words" not in kinds and sum(shape(x) in kinds for x in others) < len(others) / 2:
             if table.separator == " " and max(widths) > 2:
                 return "texts"

@@ -1,6 +1,7 @@
 """Each way of writing a network, and each fault, by example."""
 
 import gzip
+import zipfile
 
 import networkx as nx
 import numpy as np
@@ -159,3 +160,44 @@ def test_matlab(tmp_path, links_of):
     path.write_bytes(path.read_bytes()[:150])
     with pytest.raises(EigensurfError, match="cut short"):
         load(path)
+
+
+def write_workbook(path, sheets):
+    """The least that makes an .xlsx file, from each sheet's rows."""
+    kinds = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    listing = relations = ""
+    with zipfile.ZipFile(path, "w") as book:
+        for k, (name, rows) in enumerate(sheets.items(), 1):
+            listing += f'<sheet name="{name}" sheetId="{k}" r:id="r{k}"/>'
+            target = f'Target="worksheets/{k}.xml"'
+            relations += f'<Relationship Id="r{k}" Type="{kinds}/worksheet" {target}/>'
+            cells = [
+                [
+                    f'<c t="inlineStr"><is><t>{x}</t></is></c>'
+                    if isinstance(x, str)
+                    else f"<c><v>{x}</v></c>"
+                    for x in row
+                ]
+                for row in rows
+            ]
+            data = "".join(f"<row>{''.join(row)}</row>" for row in cells)
+            book.writestr(
+                f"xl/worksheets/{k}.xml", f"<worksheet><sheetData>{data}</sheetData></worksheet>"
+            )
+        book.writestr(
+            "xl/workbook.xml", f'<workbook xmlns:r="{kinds}"><sheets>{listing}</sheets></workbook>'
+        )
+        book.writestr("xl/_rels/workbook.xml.rels", f"<Relationships>{relations}</Relationships>")
+        root = f'<Relationship Id="r" Type="{kinds}/officeDocument" Target="xl/workbook.xml"/>'
+        book.writestr("_rels/.rels", f"<Relationships>{root}</Relationships>")
+
+
+def test_a_workbook_gives_each_role_its_sheet(tmp_path, links_of):
+    path = tmp_path / "web.xlsx"
+    pages = [["id", "title"], [1, "Ash"], [2, "Box"]]
+    write_workbook(path, {"Pages": pages, "Links": [["from", "to", "weight"], [1, 2, 0.5]]})
+    opened = open_web(path, pages=path)
+    assert (links_of(opened.web), opened.web.label(1)) == ("1>2:0.5", "Box")
+    assert (opened.sheets, opened.questions) == (("Pages", "Links"), ())
+    with pytest.raises(EigensurfError, match="no sheet “Other”"):
+        load(path, sheet="Other")
