@@ -3,11 +3,24 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
+import numpy as np
+import polars as pl
+
 from ..kernels import THREADS, in_threads
 from ..progress import Progress
 
 T = TypeVar("T")
 R = TypeVar("R")
+
+_BATCH_BYTES = 2_000_000
+
+
+def batches_of(texts: pl.Series) -> list[pl.Series]:
+    """The texts in one or more slices, each of about two megabytes."""
+    ends = texts.str.len_bytes().cast(pl.Int64).cum_sum().to_numpy()
+    marks = np.arange(_BATCH_BYTES, ends.max(initial=0), _BATCH_BYTES)
+    cuts = np.unique([0, *ends.searchsorted(marks)])
+    return [texts[a:b] for a, b in zip(cuts, [*cuts[1:], len(texts)], strict=True)]
 
 
 def in_rounds(

@@ -8,9 +8,9 @@ import polars as pl
 
 from ..network import Network
 from .columns import group_columns
-from .index import index_of
+from .index import index_of, richest_field
 from .tree import Term
-from .words import WORD, folded, keyword_forms, phrase_pattern, split, stems
+from .words import WORD, folded, keyword_forms, percent_decoded, phrase_pattern, split, stems
 
 Excerpt = list[tuple[str, bool]]
 """Stretches of text, and whether each is a match."""
@@ -18,27 +18,35 @@ Excerpt = list[tuple[str, bool]]
 _READ = 200_000
 _SEARCHED_WORDS = 1_000
 _LEAD = 3
+_TITLE = 400
 
 
 def excerpts(
     web: Network, rows: list[int], terms: Iterable[Term], stem: bool = False, length: int = 24
 ) -> list[Excerpt]:
-    """For each of a few pages, the `length` words with most of the query's terms among them."""
-    index, terms = index_of(web), list(terms)
-    if index.by_keywords:
-        wanted = {index.keywords.terms[term.keyword] for term in terms if term.keyword >= 0}
+    """For each of a few pages, the `length` words with most of the query's terms among them.
+
+    A page without running text gives its keywords, else its whole title.
+    """
+    terms, field = list(terms), richest_field(web)
+    if field == "keywords":
+        wanted = set(keyword_forms([term.text for term in terms if term.keyword >= 0]))
         lists = web.pages["keywords"].gather(rows).to_list()
         return [_keywords([word for word in found or () if word], wanted) for found in lists]
+    if field != "text":
+        titles = percent_decoded(web.labels.gather(rows)).str.head(_TITLE)
+        return _windows(titles, terms, stem, _TITLE)
     words = {word for term in terms for word in term.words[:1]}
-    if stem:
-        words |= {form for word in words for form in index.words.terms[index.words.like(word)]}
-    # A title is shown above the excerpt, so it is repeated only where nothing else matches.
-    whole = index.texts.gather(rows)
-    bodies = web.pages["text"].gather(rows).fill_null("") if index.running else whole
+    if stem and words:
+        known = index_of(web).words
+        words |= {form for word in words for form in known.terms[known.like(word)]}
+    bodies = web.pages["text"].gather(rows).fill_null("")
     found = _windows(_from_first(bodies, words), terms, stem, length)
+    # A title is shown above the excerpt, so it is repeated only where nothing else matches.
     bare = [k for k, excerpt in enumerate(found) if not any(marked for _, marked in excerpt)]
-    if index.running and terms and bare:
-        others = _windows(_from_first(whole.gather(bare), words), terms, stem, length)
+    if terms and bare:
+        whole = index_of(web).texts.gather([rows[k] for k in bare])
+        others = _windows(_from_first(whole, words), terms, stem, length)
         for k, excerpt in zip(bare, others, strict=True):
             if any(marked for _, marked in excerpt):
                 found[k] = excerpt
@@ -104,7 +112,7 @@ def _window(
         if tuple(words[at : at + len(phrase)]) == phrase
     ]
     start = 0
-    if matches:
+    if matches and length < _TITLE:
         # Views cut an excerpt short, so it is judged by its first half.
         variety = [
             len({phrase for at, phrase in matches[k : k + length] if at < first + length // 2})

@@ -1,4 +1,4 @@
-"""Counting the words of many texts.
+"""Counting the words of many texts, and the keywords of many pages.
 
 The texts are cut at spaces, which is cheap, and words are looked for only in the distinct pieces.
 The counts are then the product (texts × pieces)(pieces × words).
@@ -11,21 +11,17 @@ from scipy.sparse import csr_array, vstack
 from ..arrays import Ints, Sparse
 from ..memory import require_memory
 from ..progress import Progress, part
-from .batches import in_rounds
-from .words import words_in
+from .batches import batches_of, in_rounds
+from .words import keyword_form, words_in
 
-_BATCH_BYTES = 2_000_000
 _BATCH_PIECES = 50_000
 _LABEL = "Indexing the text"
 
 
 def count_words(texts: pl.Series, progress: Progress) -> tuple[pl.Series, Sparse]:
     """The sorted words of the texts, and the words × texts matrix of their counts."""
-    ends = texts.str.len_bytes().cast(pl.Int64).cum_sum().to_numpy()
-    size = int(ends[-1]) if len(ends) else 0
+    size = int(texts.str.len_bytes().cast(pl.Int64).sum())
     require_memory(6 * size, "The index of this text")
-    cuts = np.unique([0, *ends.searchsorted(np.arange(_BATCH_BYTES, size, _BATCH_BYTES))])
-    batches = [texts[a:b] for a, b in zip(cuts, [*cuts[1:], len(texts)], strict=True)]
     numbering = _Numbering(size)
 
     def cut(batch: pl.Series) -> tuple[pl.Series, Ints, Ints]:
@@ -33,7 +29,7 @@ def count_words(texts: pl.Series, progress: Progress) -> tuple[pl.Series, Sparse
         pieces = lists.explode()
         return pieces, pieces.hash().to_numpy().view(np.int64), lists.list.len().to_numpy()
 
-    cut_up = in_rounds(cut, batches, part(progress, 0, 0.5), _LABEL)
+    cut_up = in_rounds(cut, batches_of(texts), part(progress, 0, 0.5), _LABEL)
     numbered = [(numbering.numbers(pieces, hashes), lengths) for pieces, hashes, lengths in cut_up]
     words, piece_words = _words_of_pieces(numbering.pieces.to_series(), progress)
 
@@ -43,6 +39,23 @@ def count_words(texts: pl.Series, progress: Progress) -> tuple[pl.Series, Sparse
     by_text = vstack(list(in_rounds(count, numbered, part(progress, 0.7, 0.9), _LABEL)), "csr")
     progress(0.9, _LABEL)
     return words, by_text.T.tocsr()
+
+
+def count_keywords(pages: pl.DataFrame) -> tuple[pl.Series, Sparse, pl.Series]:
+    """The sorted keywords, the keywords × pages matrix of their counts, and their spellings."""
+    if "keywords" not in pages.columns:
+        none = pl.Series("term", [], pl.String)
+        return none, csr_array((0, pages.height), dtype=np.float32), none
+    pairs = pages.select(spelling="keywords").with_row_index("page").explode("spelling")
+    spellings = pairs.select("spelling").drop_nulls().unique(maintain_order=True)
+    spellings = spellings.with_columns(term=keyword_form(pl.col("spelling")))
+    spellings = spellings.filter(pl.col("term") != "")
+    spellings = spellings.with_columns(row=pl.col("term").rank("dense") - 1)
+    terms = spellings.unique("term", keep="first").sort("term")
+    pairs = pairs.join(spellings, on="spelling")
+    ends = (pairs["row"].to_numpy(), pairs["page"].to_numpy())
+    counts = csr_array((np.ones(pairs.height, np.float32), ends), (terms.height, pages.height))
+    return terms["term"], counts, terms["spelling"].str.strip_chars()
 
 
 class _Numbering:

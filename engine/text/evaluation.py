@@ -14,10 +14,10 @@ from ..wording import count, listed
 from .hits import in_order
 from .index import index_of
 from .options import TermOptions, Weighting
-from .query_files import JudgedQuery, plain_words, unpadded
+from .query_files import JudgedQuery, unpadded
 from .relevance import relevance
 from .searching import blend_parts, check_blend
-from .tokens import tokens_of
+from .tokens import plain_words, tokens_of
 from .tree import Term
 from .words import split
 

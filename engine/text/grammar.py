@@ -2,7 +2,10 @@
 
 any  = all {["OR"] all}
 all  = unit {("AND" | "BUT") unit | "NOT" unit}
-unit = {"NOT"} (term | "(" any ")")
+unit = {"NOT" | "-" | "+"} (term | "(" any ")")
+
+A part that starts with a sign and has no OR beside it binds the whole of its `any`, as on the web:
+`oak ash -elm` is `(oak OR ash) AND NOT elm`.
 """
 
 from collections.abc import Callable
@@ -59,6 +62,7 @@ class _Parser:
     def any_of(self, nested: bool) -> Node | None:
         parts: list[Node] = []
         spelled_out: set[int] = set()
+        signed: set[int] = set()
         while (token := self.peek()) is not None and not (nested and token == ")"):
             if token == ")":
                 self.rest.pop()
@@ -70,16 +74,21 @@ class _Parser:
                     self.rest.pop()
                     spelled_out |= {len(parts) - 1, len(parts)}
                 if part := self.all_of(after="OR"):
+                    if token in ("-", "+"):
+                        signed.add(len(parts))
                     parts.append(part)
+        binding = [parts[place] for place in sorted(signed - spelled_out)]
         weak = [
             part
             for place, part in enumerate(parts)
-            if isinstance(part, Term) and place not in spelled_out and self.droppable(part)
+            if isinstance(part, Term) and place not in spelled_out | signed and self.droppable(part)
         ]
+        parts = [part for part in parts if part not in binding]
         if len(weak) < len(parts):
             self.dropped += weak
             parts = [part for part in parts if part not in weak]
-        return _joined(Or, parts)
+        either = _joined(Or, parts)
+        return _joined(And, [either, *binding] if either else binding)
 
     def all_of(self, after: str) -> Node | None:
         parts = [self.unit(after)]
@@ -91,9 +100,9 @@ class _Parser:
 
     def unit(self, after: str) -> Node | None:
         negated = False
-        while self.peek() == "NOT":
-            self.rest.pop()
-            negated, after = not negated, "NOT"
+        while self.peek() in ("NOT", "-", "+"):
+            if self.rest.pop() != "+":
+                negated, after = not negated, "NOT"
         token = self.peek()
         if isinstance(token, Term):
             self.rest.pop()

@@ -6,24 +6,18 @@ space model from it without reading the text again.
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array
 
 from ..arrays import Ints, Sparse
 from ..network import Network
 from ..progress import Progress, quiet
-from .counting import count_words
-from .words import (
-    BETWEEN_FIELDS,
-    folded,
-    keyword_form,
-    percent_decoded,
-    phrase_pattern,
-    stems,
-    words_in,
-)
+from .batches import batches_of, in_rounds
+from .words import BETWEEN_FIELDS, folded, percent_decoded, phrase_pattern, stems, words_in
+
+Field = Literal["text", "keywords", "title", "id"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,7 +92,7 @@ class Index:
         bare = bare.filter(pl.col("term").is_unique(), pl.col("term") != "")
         return dict(zip(bare["term"], bare["row"], strict=True))
 
-    def phrase_pages(self, words: tuple[str, ...]) -> Ints:
+    def phrase_pages(self, words: tuple[str, ...], progress: Progress = quiet) -> Ints:
         """The pages on which these words follow each other."""
         rows = [self.words.find(word) for word in words]
         if min(rows) < 0:
@@ -107,7 +101,12 @@ class Index:
         for row in rows[1:]:
             pages = pages[np.isin(pages, self.words.pages(row), kind="table")]
         found = folded(pl.col("text")).str.contains(phrase_pattern(words))
-        return pages[self.texts.gather(pages).to_frame("text").select(found).to_series().to_numpy()]
+
+        def search(texts: pl.Series) -> pl.Series:
+            return texts.to_frame("text").select(found).to_series()
+
+        answers = in_rounds(search, batches_of(self.texts.gather(pages)), progress, "Searching")
+        return pages[pl.concat(list(answers)).to_numpy()]
 
 
 def index_of(web: Network, progress: Progress = quiet) -> Index:
@@ -116,34 +115,48 @@ def index_of(web: Network, progress: Progress = quiet) -> Index:
 
 
 def _build(web: Network, progress: Progress) -> Index:
-    keywords = _count_keywords(web)
-    running = has_column(web, "text")
+    # It needs scipy, which the window starts without.
+    from .counting import count_keywords, count_words
+
+    keywords = Postings(*count_keywords(web.pages))
+    running = richest_field(web) == "text"
     texts = _page_texts(web, running, len(keywords) > 0)
     words, counts = count_words(texts, progress)
     return Index(keywords, Postings(words, counts, words), texts, running)
 
 
-def has_column(web: Network, name: str) -> bool:
+def _has_column(web: Network, name: str) -> bool:
     """Whether any page has something in this text column."""
     return web.pages.schema.get(name) == pl.String and bool((web.pages[name] != "").any())
 
 
+def richest_field(web: Network) -> Field:
+    """What a search of this web chiefly reads. It needs no index."""
+
+    def find() -> Field:
+        if _has_column(web, "text"):
+            return "text"
+        if "keywords" in web.pages.columns and web.pages["keywords"].list.len().sum():
+            return "keywords"
+        return "title" if _has_column(web, "title") else "id"
+
+    return web.cached("richest field", find)
+
+
 def has_words(web: Network) -> bool:
     """Whether there is more to index than the numbers or letters that name the pages."""
-    pages = web.pages
-    if "keywords" in pages.columns and pages["keywords"].list.len().sum():
-        return True
-    return has_column(web, "text") or bool(web.labels.str.contains(r"\p{L}{2}").any())
+    lettered = web.labels.str.contains(r"\p{L}{2}")
+    return richest_field(web) in ("text", "keywords") or bool(lettered.any())
 
 
 def _page_texts(web: Network, running: bool, has_keywords: bool) -> pl.Series:
     if not running and not has_keywords:
         return percent_decoded(web.labels)
     pages, parts = web.pages, []
-    if has_column(web, "title"):
+    if _has_column(web, "title"):
         parts.append(percent_decoded(pages["title"]))
     if running:
-        parts += [pages[name] for name in ("text", "authors") if has_column(web, name)]
+        parts += [pages[name] for name in ("text", "authors") if _has_column(web, name)]
         if has_keywords:
             parts.append(pages["keywords"].list.join(BETWEEN_FIELDS))
     if not parts:
@@ -152,19 +165,3 @@ def _page_texts(web: Network, running: bool, has_keywords: bool) -> pl.Series:
         return parts[0].fill_null("")
     joined = pl.concat_str(pl.all().replace("", None), separator=BETWEEN_FIELDS, ignore_nulls=True)
     return pl.DataFrame(parts).select(joined).to_series()
-
-
-def _count_keywords(web: Network) -> Postings:
-    if "keywords" not in web.pages.columns:
-        none = pl.Series("term", [], pl.String)
-        return Postings(none, csr_array((0, web.size), dtype=np.float32), none)
-    pairs = web.pages.select(spelling="keywords").with_row_index("page").explode("spelling")
-    spellings = pairs.select("spelling").drop_nulls().unique(maintain_order=True)
-    spellings = spellings.with_columns(term=keyword_form(pl.col("spelling")))
-    spellings = spellings.filter(pl.col("term") != "")
-    spellings = spellings.with_columns(row=pl.col("term").rank("dense") - 1)
-    terms = spellings.unique("term", keep="first").sort("term")
-    pairs = pairs.join(spellings, on="spelling")
-    ends = (pairs["row"].to_numpy(), pairs["page"].to_numpy())
-    counts = csr_array((np.ones(pairs.height, np.float32), ends), shape=(terms.height, web.size))
-    return Postings(terms["term"], counts, terms["spelling"].str.strip_chars())

@@ -1,5 +1,6 @@
 """Which pages answer a query. It does not depend on the ranking."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -10,9 +11,9 @@ from ..progress import Progress, quiet
 from ..wording import listed
 from .grammar import parse
 from .index import Index, index_of
-from .options import TermOptions
-from .suggest import near_terms
-from .tree import And, Node, Not, Term, as_typed, terms_of
+from .options import TermOptions, dropped_words
+from .suggest import corrections
+from .tree import And, Node, Not, Term, terms_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,30 +69,15 @@ def match(
     pages = {}
     for term, _ in terms_of(parsed.tree):
         progress(1, "Searching")
-        pages[term] = pages_with(index, term, options.stem)
+        pages[term] = pages_with(index, term, options.stem, progress)
     unknown = [term for term, rows in pages.items() if not len(rows)]
-    notes = []
-    if unknown:
-        kind = "the keyword " if index.by_keywords else ""
-        notes.append(f"No page has {kind}{_named(unknown).replace('” and “', '” or “')}.")
-    titled = [term for term in pages if term.keyword < 0 and term not in unknown]
-    if index.by_keywords and titled:
-        notes.append(f"No page has the keyword {_named(titled)}, so titles were searched.")
-    if parsed.dropped:
-        reasons = {term.text: options.why_dropped(term.words[0], True) for term in parsed.dropped}
-        dropped = listed([f"“{text}” ({reason})" for text, reason in reasons.items()])
-        notes.append(f"Dropped {dropped}. Quotes keep a word.")
-    whole = [t for t in pages if t.keyword >= 0 and " " in t.text and not t.quoted]
-    if index.running and whole:
-        notes.append(f"Read as one keyword: {_named(whole)}. Commas part the words.")
-    if options.stem and not index.by_keywords:
-        notes.append("Stemming is on: other forms of a word match too.")
+    known = [term for term, rows in pages.items() if len(rows)]
+    notes = tuple(_notes(query, known, unknown, parsed.dropped, index, options))
     hits = _evaluate(parsed.tree, pages, web.size)
-    suggestions = _corrected(query, unknown, index)
-    return Match(query, hits, parsed.tree, parsed.fault, tuple(notes), suggestions)
+    return Match(query, hits, parsed.tree, parsed.fault, notes, corrections(query, unknown, index))
 
 
-def pages_with(index: Index, term: Term, stem: bool = False) -> Ints:
+def pages_with(index: Index, term: Term, stem: bool = False, progress: Progress = quiet) -> Ints:
     """The pages that have a term: its row of T. A page may be listed twice."""
     found: list[Ints] = [np.empty(0, np.int32)]
     if term.keyword >= 0:
@@ -104,7 +90,7 @@ def pages_with(index: Index, term: Term, stem: bool = False) -> Ints:
         case (word,):
             found += [index.words.pages(row) for row in [index.words.find(word)] if row >= 0]
         case (_, *_):
-            found.append(index.phrase_pages(term.words))
+            found.append(index.phrase_pages(term.words, progress))
     return np.concatenate(found)
 
 
@@ -122,19 +108,32 @@ def _evaluate(node: Node, pages: dict[Term, Ints], size: int) -> Bools:
     return hits
 
 
+def _notes(
+    query: str,
+    known: list[Term],
+    unknown: list[Term],
+    dropped: tuple[Term, ...],
+    index: Index,
+    options: TermOptions,
+) -> Iterator[str]:
+    """Whatever about the hits might surprise the one who asked."""
+    if unknown:
+        kind = "the keyword " if index.by_keywords else ""
+        yield f"No page has {kind}{_named(unknown).replace('” and “', '” or “')}."
+    plain = [term for term in known if term.keyword < 0]
+    if index.by_keywords and plain:
+        yield f"No page has the keyword {_named(plain)}, so titles were searched."
+    if any(query[: term.span[1]].endswith("*") for term in plain + unknown):
+        yield "* is no wildcard: only whole words match."
+    if dropped:
+        reasons = {term.text: options.why_dropped(term.words[0], True) for term in dropped}
+        yield f"Dropped {dropped_words(reasons)}. Quotes keep a word."
+    whole = [term for term in known if term.keyword >= 0 and " " in term.text and not term.quoted]
+    if index.running and whole:
+        yield f"Read as one keyword: {_named(whole)}. Commas part the words."
+    if options.stem and not index.by_keywords:
+        yield "Stemming is on: other forms of a word match too."
+
+
 def _named(terms: list[Term]) -> str:
     return listed(list(dict.fromkeys(f"“{term.text}”" for term in terms)))
-
-
-def _corrected(query: str, unknown: list[Term], index: Index) -> tuple[str, ...]:
-    """The query with each unknown term's nearest neighbour, then with its second and third."""
-    near = [(term, near_terms(index, " ".join(term.words))) for term in unknown[:4]]
-    near = [(term, others) for term, others in near if others]
-    corrected = []
-    for choice in range(max((len(others) for _, others in near), default=0)):
-        text = query
-        for term, others in reversed(near):
-            start, end = term.span
-            text = text[:start] + as_typed(others[min(choice, len(others) - 1)]) + text[end:]
-        corrected.append(text)
-    return tuple(corrected)

@@ -1,6 +1,7 @@
 """The choices that turn words into terms, and terms into weights."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
@@ -8,6 +9,7 @@ from os import PathLike
 from typing import Literal, get_args
 
 from ..errors import EigensurfError, FileError
+from ..wording import listed
 from .words import is_han, split
 
 Scheme = Literal["binary", "counts", "tf-idf", "smooth-tf-idf", "bm25"]
@@ -61,10 +63,20 @@ class TermOptions:
     def why_dropped(self, word: str, running: bool) -> str | None:
         """Why a folded word is no term, or None if it is one."""
         if word in self.stop_words:
-            return "a stop word"
+            return "stop word"
         if len(word) < self.shortest(running) and not is_han(word):
             return f"under {self.shortest(running)} letters"
         return None
+
+
+def dropped_words(reasons: Mapping[str, str | None]) -> str:
+    """`“the” and “of” (stop words); “pi” (under 3 letters)`, from each word's reason."""
+    groups = []
+    for reason in dict.fromkeys(reasons.values()):
+        words = [f"“{word}”" for word in reasons if reasons[word] == reason]
+        plural = "s" * (reason == "stop word" and len(words) > 1)
+        groups.append(f"{listed(words)} ({reason}{plural})")
+    return "; ".join(groups)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from os import PathLike
 
 from ..errors import FileError
 from ..files import read_text
-from .tokens import QUOTES
+from .tokens import plain_words
 
 File = str | PathLike[str]
 
@@ -47,12 +47,6 @@ def read_queries(path: File) -> list[str]:
     if not queries:
         raise FileError(path, "there are no queries in it.")
     return queries
-
-
-def plain_words(text: str) -> str:
-    """A sentence without what the query grammar would take for operators."""
-    text = re.sub(rf"[()&|,;{QUOTES}]", " ", text)
-    return " ".join(w for w in text.split() if w.lower() not in ("and", "or", "not", "but"))
 
 
 def read_judged(queries: File, judgements: File | None = None) -> list[JudgedQuery]:

@@ -9,8 +9,7 @@ import polars as pl
 from ..arrays import Floats, Ints
 from ..network import Network
 from ..progress import Progress, quiet
-from ..wording import listed
-from .options import TermOptions, Weighting
+from .options import TermOptions, Weighting, dropped_words
 from .terms import query_terms
 from .tree import Term
 from .weights import Vectors, idf, vectors
@@ -32,8 +31,8 @@ class Relevance:
     @property
     def note(self) -> str | None:
         """Which words of the query count for nothing, and why."""
-        words = [f"“{word}” ({reason})" for word, reason in self.dropped.items()]
-        return f"Dropped from the relevance: {listed(words)}." if words else None
+        words = dropped_words(self.dropped)
+        return f"Dropped from the relevance: {words}." if words else None
 
     @property
     def formula(self) -> str:

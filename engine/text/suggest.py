@@ -10,22 +10,22 @@ from ..arrays import Ints
 from ..network import Network
 from .grammar import MAX_LENGTH
 from .index import Index, Postings, index_of
-from .tokens import QUOTES
-from .tree import as_typed
+from .tokens import QUOTES, quote_is_open
+from .tree import Term, as_typed
 from .words import keyword_forms
 
-_WORD_START = re.compile(rf"(?<![^\s(,;{QUOTES}])[^\s(),;{QUOTES}]")
+_WORD_START = re.compile(rf"(?<![^\s(\[,;|{QUOTES}])[-+!]?([^\s(),;|{QUOTES}])")
 _CANDIDATES = 1_500
 
 
 def complete(web: Network, text: str, most: int = 8) -> list[str]:
     """Whole queries that finish the term at the end of `text`, the commonest terms first."""
     text = text.encode(errors="replace").decode()
-    starts = [found.start() for found in _WORD_START.finditer(text)][-6:]
+    starts = [found.start(1) for found in _WORD_START.finditer(text)][-6:]
     if not starts or len(text) > MAX_LENGTH:
         return []
     index = index_of(web)
-    in_quotes = sum(map(text.count, QUOTES)) % 2 == 1
+    in_quotes = quote_is_open(text)
     last = text[starts[-1] :]
     if last in ("AND", "OR", "NOT", "BUT") and not in_quotes:
         return []
@@ -43,7 +43,36 @@ def complete(web: Network, text: str, most: int = 8) -> list[str]:
     return [offer for offer in offers.values() if offer != text][:most]
 
 
-def near_terms(index: Index, term: str, most: int = 3) -> list[str]:
+def corrections(query: str, unknown: list[Term], index: Index) -> tuple[str, ...]:
+    """The query with the best replacement for each unknown term, then the second and third."""
+    offers = [(term, _replacements(query, term, index)) for term in unknown[:4]]
+    offers = [(term, others) for term, others in offers if others]
+    corrected = []
+    for choice in range(max((len(others) for _, others in offers), default=0)):
+        text = query
+        for term, others in reversed(offers):
+            start, end = term.span
+            text = text[:start] + others[min(choice, len(others) - 1)] + text[end:]
+        corrected.append(text)
+    return tuple(corrected)
+
+
+def _replacements(query: str, term: Term, index: Index) -> list[str]:
+    """Near terms. For a phrase: its words run together (`e-mail`), or anywhere on a page."""
+
+    def known(word: str) -> bool:
+        return word in index.keyword_rows or index.words.find(word) >= 0
+
+    others = [as_typed(near) for near in _near_terms(index, " ".join(term.words))]
+    if len(term.words) > 1 and known(joined := "".join(term.words)):
+        others.append(joined)
+    if len(term.words) > 1 and all(map(known, term.words)):
+        each = " AND ".join(map(as_typed, term.words))
+        others.append(each if query[slice(*term.span)] == query.strip() else f"({each})")
+    return others[:3]
+
+
+def _near_terms(index: Index, term: str, most: int = 3) -> list[str]:
     """Terms that a folded, unknown `term` may have meant: misspelt, cut short, or a part."""
     near: dict[str, str] = {}
     for postings in (index.keywords, index.words):

@@ -10,15 +10,25 @@ from .tree import Term
 from .words import keyword_forms, split
 
 QUOTES = '"“”„«»'
-_PIECE = re.compile(rf"[{QUOTES}][^{QUOTES}]*[{QUOTES}]?|[(),;]|[^\s(),;{QUOTES}]+")
-_OPERATORS = {
-    "and": "AND", "&": "AND", "&&": "AND", "but": "BUT", "or": "OR", "|": "OR", "||": "OR",
-    "not": "NOT", "(": "(", ")": ")",
+_APART = rf"\s()\[\]{{}},;|∧∨¬{QUOTES}"
+_PIECE = re.compile(
+    rf"""(?P<quoted>[{QUOTES}][^{QUOTES}]*[{QUOTES}]?
+        | ['‘][^'‘’\s]+\s[^'‘’]*['’](?!\w))    # Single quotes, where they are no apostrophes.
+    | [-–−+!~](?=[\w(\[{QUOTES}'‘])            # A sign before a term.
+    | && | \|\|
+    | (?:(?!&&)[^{_APART}])+(?:\(\))?          # A word, AT&T or print().
+    | \S""",
+    re.VERBOSE,
+)
+_SPELLINGS = {
+    "AND": "and & && ∧", "OR": "or | || ∨", "NOT": "not ! ~ ¬", "BUT": "but",
+    "(": "( [ {", ")": ") ] }", "-": "- – −", "+": "+",
 }  # fmt: skip
+_OPERATORS = {typed: name for name, ways in _SPELLINGS.items() for typed in ways.split()}
 _LONGEST_KEYWORD = 12
 
 Token = Term | str
-"""A term, a bracket, or an operator in capitals."""
+"""A term, a bracket, a sign (`-`, `+`), or an operator in capitals."""
 
 
 @dataclass(frozen=True)
@@ -26,19 +36,30 @@ class _Piece:
     text: str
     start: int
     end: int
+    quoted: bool
+    operator: str | None
 
-    @property
-    def quoted(self) -> bool:
-        return self.text[0] in QUOTES
 
-    @property
-    def operator(self) -> str | None:
-        return _OPERATORS.get(self.text.lower())
+def _pieces(query: str) -> list[_Piece]:
+    pieces = []
+    for found in _PIECE.finditer(query):
+        operator = _OPERATORS.get(found[0].lower())
+        # A sign counts only where it is joined to its term: `Oak - a tree` has a dash.
+        if operator in ("-", "+") and not query[found.end() : found.end() + 1].strip():
+            operator = None
+        pieces.append(_Piece(found[0], *found.span(), bool(found["quoted"]), operator))
+    return pieces
+
+
+def plain_words(text: str) -> str:
+    """A sentence without what the grammar would take for operators."""
+    text = re.sub(rf"[{QUOTES}]|(?<!\w)['‘]", " ", text)
+    return " ".join(p.text for p in _pieces(text) if not p.operator and p.text not in ",;")
 
 
 def tokens_of(query: str, index: Index) -> tuple[list[Token], str | None]:
     """The tokens, and the fault if a quote is left open."""
-    pieces = [_Piece(found[0], *found.span()) for found in _PIECE.finditer(query)]
+    pieces = _pieces(query)
     words = split([unquote(piece.text) for piece in pieces])
     keywords = _keyword_runs(query, pieces, words, index)
     tokens: list[Token] = []
@@ -56,14 +77,16 @@ def tokens_of(query: str, index: Index) -> tuple[list[Token], str | None]:
             tokens.append(piece.operator)
         elif words[at]:
             span = (piece.start, piece.end)
-            shown = " ".join(piece.text.strip(QUOTES).split())
-            shown = shown if len(words[at]) > 1 else shown.strip(punctuation)
+            shown = " ".join(piece.text.strip(QUOTES + "'‘’").split())
+            if len(words[at]) == 1:
+                shown = shown.strip("".join(set(punctuation) - set(words[at][0])))
             tokens.append(Term(shown, tuple(words[at]), -1, piece.quoted, span))
         at += 1
-    last = pieces[-1] if pieces else None
-    if last and last.quoted and (len(last.text) == 1 or last.text[-1] not in QUOTES):
-        return tokens, "A quote is not closed."
-    return tokens, None
+    return tokens, "A quote is not closed." if quote_is_open(query) else None
+
+
+def quote_is_open(query: str) -> bool:
+    return sum(map(query.count, QUOTES)) % 2 == 1
 
 
 def _keyword_runs(
@@ -103,6 +126,8 @@ def _longest_run(
         if (start, end) not in keywords:
             continue
         operators = [at for at in range(start, end) if pieces[at].operator not in (None, "(", ")")]
+        if end == start + 2 and pieces[start].end == pieces[start + 1].start:
+            operators = []  # The sign of the keyword -1 is its own.
         if operators:
             sides = [(start, operators[0]), (operators[-1] + 1, end)]
             if all(a == b or (a, b) in keywords for a, b in sides):

@@ -1,12 +1,14 @@
 """From text to words: the one definition of a word, for pages and queries alike."""
 
+import re
 from collections.abc import Sequence
 from urllib.parse import unquote
 
 import polars as pl
 
 # Chinese is written without spaces, so each character is a word and a query of several a phrase.
-WORD = r"\p{Han}|[\p{L}\p{N}\p{M}--\p{Han}]+"
+# C++ and C# keep their signs, or no query could tell them from C.
+WORD = r"\p{Han}|[cC]\+\+|[cCfF]#(?-u:\B)|[\p{L}\p{N}\p{M}--\p{Han}]+"
 
 BETWEEN_FIELDS = " · "
 """Joins a page's title, text and keywords. No phrase runs across it."""
@@ -25,7 +27,7 @@ def folded(text: pl.Expr) -> pl.Expr:
 
 
 def words_in(text: pl.Expr) -> pl.Expr:
-    """The list of the text's folded words. Anything but letters and digits divides them."""
+    """The list of the text's folded words."""
     return folded(text).str.extract_all(WORD)
 
 
@@ -57,7 +59,7 @@ def phrase_pattern(words: Sequence[str]) -> str:
             pattern += gap + ("*" if han or after_han else "+")
         elif not han:
             pattern = edge
-        pattern, after_han = pattern + word, han
+        pattern, after_han = pattern + re.escape(word), han
     return pattern if after_han else pattern + edge
 
 

@@ -8,7 +8,7 @@ from ..widgets.basics import ElidedLabel, column, label
 from ..widgets.table import DataTable
 from .options import COLUMN_TIPS
 
-HEADINGS = {"term": "Term", "weight": "Weight", "part": "Adds", "x": "x", "y": "y"}
+HEADINGS = {"term": "Term", "weight": "Weight", "part": "Adds", "source": "Comes from"}
 _TIPS = COLUMN_TIPS | {
     "x": "The term’s weight on the page that the list is for.",
     "y": "The term’s weight on the selected page.",

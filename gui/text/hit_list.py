@@ -10,8 +10,10 @@ from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from ...engine.arrays import Ints
-from ...engine.text.context import Excerpt
+from ...engine.text.context import Excerpt, excerpts
 from ...engine.text.hits import Hits
+from ...engine.text.index import richest_field
+from ...engine.text.matching import Match
 from ...engine.wording import score_text
 from ..document import Document
 from ..explore.ranking_table import paint_bar
@@ -20,7 +22,7 @@ from ..widgets.basics import tooltip
 from ..widgets.table import LEFT, RIGHT, ROOT, Index, PageTable, Role
 
 MOST_LISTED = 1_000
-_HEIGHT, _RANK, _BAR = 48, 30, 56
+_HEIGHT, _SHORT, _RANK, _BAR = 48, 29, 30, 56
 _NARROW = 380
 _AHEAD = 30
 
@@ -36,6 +38,30 @@ class Listing:
     """The list without the limit on its length, to export."""
     scored: bool = True
     token: str = "hit"
+    titles_only: bool = False
+    """Whether the `details` are the titles, and so need no line of their own."""
+
+
+def text_listing(
+    ordered: Callable[[int | None], Hits],
+    found: Match | None = None,
+    stem: bool = False,
+    scored: bool = True,
+) -> Listing:
+    """The first of `ordered(top)`, each with the query's words in context, else its first words."""
+    hits, wanted = ordered(MOST_LISTED), found.wanted if found else []
+    return Listing(
+        hits,
+        lambda places: excerpts(hits.web, hits.rows[list(places)].tolist(), wanted, stem),
+        lambda: ordered(None),
+        scored,
+        "hit" if found else "page",
+        richest_field(hits.web) in ("title", "id"),
+    )
+
+
+def beyond_the_list(total: int) -> str:
+    return f"The first {MOST_LISTED:,} are listed; an export has all." * (total > MOST_LISTED)
 
 
 class HitList(PageTable):
@@ -52,7 +78,6 @@ class HitList(PageTable):
         self.setItemDelegate(_Line(self))
         self.horizontalHeader().hide()
         self.horizontalHeader().setStretchLastSection(True)
-        self.verticalHeader().setDefaultSectionSize(_HEIGHT)
         self.setMinimumHeight(2 * _HEIGHT)
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._fetch)
@@ -77,6 +102,8 @@ class HitList(PageTable):
         self.listing, self.message = listing, empty
         self.details = self.details if same else {}
         self._model.endResetModel()
+        short = listing is not None and listing.titles_only
+        self.verticalHeader().setDefaultSectionSize(_SHORT if short else _HEIGHT)
         self.verticalScrollBar().setValue(place)
         self.mark_selection()
         self._fetch()
@@ -102,7 +129,7 @@ class HitList(PageTable):
         if (listing := self.listing) is None:
             return
         rows, first = listing.hits.rows, max(self.rowAt(0), 0)
-        last = min(first + max(self.height() // _HEIGHT + 1, _AHEAD), len(rows))
+        last = min(first + max(self.height() // _SHORT + 1, _AHEAD), len(rows))
         places = [place for place in range(first, last) if rows[place] not in self.details]
 
         def keep(details: list[Excerpt]) -> None:
@@ -135,7 +162,7 @@ class _Model(QAbstractListModel):
             return None
         hit = listing.hits[index.row()]
         detail = "".join(text for text, _ in self._view.details.get(hit.row, ()))
-        text = f"{hit.title[:300]}\n{detail[:600]}".strip()
+        text = f"{hit.title[:300]}\n{'' if listing.titles_only else detail[:600]}".strip()
         return tooltip(text) if role == Role.ToolTipRole else text
 
 
@@ -169,10 +196,14 @@ class _Line(QStyledItemDelegate):
             painter.setPen(colour("text"))
             painter.drawText(top, RIGHT, score := score_text(hit.score))
             top.setRight(top.right() - painter.fontMetrics().horizontalAdvance(score) - 10)
-        painter.setFont(font(bold=True))
-        painter.setPen(colour("text"))
-        painter.drawText(top, LEFT, _elided(painter, hit.title, top.width()))
-        _paint_excerpt(painter, below, self._view.details.get(hit.row, []), listing.token)
+        excerpt = self._view.details.get(hit.row, [])
+        if listing.titles_only:
+            _paint_excerpt(painter, top, excerpt or [(hit.title, False)], listing.token, 13, "text")
+        else:
+            painter.setFont(font(bold=True))
+            painter.setPen(colour("text"))
+            painter.drawText(top, LEFT, _elided(painter, hit.title, top.width()))
+            _paint_excerpt(painter, below, excerpt, listing.token, 12, "muted")
         painter.restore()
 
 
@@ -181,16 +212,18 @@ def _elided(painter: QPainter, text: str, width: float) -> str:
     return metrics.elidedText(text[:400].replace("\n", " "), Qt.TextElideMode.ElideRight, width)
 
 
-def _paint_excerpt(painter: QPainter, room: QRectF, excerpt: Excerpt, token: str) -> None:
+def _paint_excerpt(
+    painter: QPainter, room: QRectF, excerpt: Excerpt, token: str, size: int, ink: str
+) -> None:
     for whole, marked in excerpt:
-        painter.setFont(font(12, bold=marked))
+        painter.setFont(font(size, bold=marked))
         text = _elided(painter, whole, room.width())
         width = QFontMetricsF(painter.font()).horizontalAdvance(text)
         if marked and text:
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(colour(token, 0.2))
             painter.drawRoundedRect(QRectF(room.left() - 1, room.top() + 2, width + 2, 17), 3, 3)
-        painter.setPen(colour("text" if marked else "muted"))
+        painter.setPen(colour("text" if marked else ink))
         painter.drawText(room, LEFT, text)
         if text != whole:
             return

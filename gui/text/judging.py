@@ -6,22 +6,23 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QStackedWidget
 
 from ...engine.errors import EigensurfError
 from ...engine.examples import DATA, examples
 from ...engine.text.evaluation import Evaluation, evaluate
-from ...engine.text.query_files import HalfJudged, JudgedQuery, plain_words, read_judged
+from ...engine.text.query_files import HalfJudged, JudgedQuery, read_judged
+from ...engine.text.tokens import plain_words
 from ...engine.wording import count
 from ..document import Document
-from ..widgets.basics import button, card, column, label, row, split
+from ..widgets.basics import button, card, column, label, row, split, stacked
 from ..widgets.file_dialogs import ask_file
+from ..widgets.inputs import whole_number
 from ..widgets.marks import Line, Points
 from ..widgets.panel import Needs, Panel
 from ..widgets.plot import Axis, Plot
 from ..widgets.table import DataTable
-from .options import Options, number_box
-from .search import BlendSlider
+from .blend import SHARES, BlendSlider
+from .options import Options
 
 _NEEDS = (
     "Does PageRank help a search? Open queries with the pages that ought to answer them.\n\n"
@@ -38,7 +39,6 @@ _TIPS = {
     "Blend": "nDCG when the hits are ordered by the blend.",
     "PageRank": "nDCG when the hits are ordered by PageRank alone.",
 }
-_BLENDS = np.arange(21) / 20
 
 
 class JudgingPanel(Panel):
@@ -54,14 +54,13 @@ class JudgingPanel(Panel):
         self.verdict = label(role="heading", wrap=True)
         self.note = label(role="caption", wrap=True)
         tip = "How many of the first hits are judged."
-        self.cutoff = number_box("Depth", tip, (1, 1000), 10, self.invalidate)
+        self.cutoff = whole_number("Depth", tip, (1, 1000), 10, self.invalidate)
         self.blend = BlendSlider()
-        self.blend.slider.setSingleStep(5)
         self.blend.changed.connect(self._show_blend)
         self.means = DataTable(document, "Means over the queries")
         self.means.setFixedHeight(118)
         self.plot = Plot("Quality against PageRank’s share")
-        self.plot.clicked.connect(lambda x, y: self.blend.slider.setValue(5 * round(20 * x)))
+        self.plot.clicked.connect(lambda x, y: self.blend.set_share(x))
         self.queries = DataTable(document, "Judged queries")
         self.queries.activated.connect(self._try)
 
@@ -76,9 +75,7 @@ class JudgingPanel(Panel):
         left = card(row((about, 1), another), (self.queries, 1), self.note)
         blending = row(label("Blend", "muted"), (self.blend, 1))
         right = card(self.verdict, depth, blending, self.means, (self.plot, 1))
-        self._stack = QStackedWidget()
-        self._stack.addWidget(start)
-        self._stack.addWidget(split((left, 63), (right, 37)))
+        self._stack = stacked(start, split((left, 63), (right, 37)))
         self.setLayout(column(self._stack))
         self.follow(document.ranked, options.changed)
         document.opened.connect(self._opened)
@@ -109,7 +106,7 @@ class JudgingPanel(Panel):
         weighting = self._options.weighting("search")
         if not judged or frame is None:
             return
-        options = {"blends": _BLENDS, "depth": depth, "terms": terms, "weighting": weighting}
+        options = {"blends": SHARES, "depth": depth, "terms": terms, "weighting": weighting}
         self.compute(
             lambda job: evaluate(web, judged, frame.scores, progress=job, **options),
             self._show,
@@ -122,8 +119,9 @@ class JudgingPanel(Panel):
         self.judged = []
         self.needs.message.setText(_NEEDS)
         self._stack.setCurrentIndex(0)
-        if self.document.web.name == examples()["papers"].title:
-            self.open([DATA / "papers" / "judged-queries.txt"])
+        for example in examples().values():
+            if example.judged and example.title == self.document.web.name:
+                self.open([DATA / example.judged])
 
     def _take(self, judged: list[JudgedQuery]) -> None:
         self.judged = judged
@@ -161,10 +159,7 @@ class JudgingPanel(Panel):
         self._show_blend()
 
     def _show_blend(self) -> None:
-        slider, result = self.blend.slider, self.result
-        if slider.value() % 5:
-            slider.setValue(5 * round(slider.value() / 5))
-        if result is None:
+        if (result := self.result) is None:
             return
         shares = {"Relevance": 0, "The blend": self.blend.share, "PageRank": 1}
         names = ["Precision", "Recall", "nDCG"]

@@ -1,18 +1,17 @@
 """The controls that decide terms and weights, which all views of the workspace share."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QCheckBox, QSpinBox
 
-from ...engine.text.index import has_column
+from ...engine.text.index import richest_field
 from ...engine.text.options import Weighting, built_in_stop_words, read_stop_words
 from ..document import Document
-from ..widgets.basics import Choice, described, row
+from ..widgets.basics import Choice, row
 from ..widgets.file_dialogs import ask_file
+from ..widgets.inputs import whole_number
 from ..widgets.panel import Panel
 
 SCHEMES = {
@@ -39,23 +38,6 @@ _STOP_WORDS = {
 }
 
 
-def number_box(
-    name: str, tip: str, span: tuple[int, int], value: int, changed: Callable[[], object]
-) -> QSpinBox:
-    box = described(QSpinBox(), name, tip)
-    box.setKeyboardTracking(False)
-    box.setRange(*span)
-    box.setValue(value)
-    box.valueChanged.connect(lambda: changed())
-    return box
-
-
-def tick_box(name: str, tip: str, changed: Callable[[], object]) -> QCheckBox:
-    box = described(QCheckBox(name), name, tip)
-    box.toggled.connect(lambda: changed())
-    return box
-
-
 class Options(Panel):
     """Each use keeps its own weights, since the best for searching are not those for comparing."""
 
@@ -71,7 +53,7 @@ class Options(Panel):
         tip = "The base of the logarithm in the weights."
         self.base = Choice("Log base", bases, lambda _: self.changed.emit(), tip)
         tip = "Shorter words are no terms. Declared keywords are never dropped."
-        self.length = number_box("Minimum length", tip, (1, 20), 3, self._set_length)
+        self.length = whole_number("Minimum length", tip, (1, 20), 3, self._set_length)
         self.length.setPrefix("Minimum length ")
         tip = "Words such as “the” that say nothing of a subject, and are dropped."
         self.stop_words = Choice("Stop words", _STOP_WORDS, self._set_stop_words, tip)
@@ -94,19 +76,18 @@ class Options(Panel):
         self.refresh()
 
     def refresh(self) -> None:
-        web, terms = self.document.web, self.document.terms
-        running = has_column(web, "text")
+        field, terms = richest_field(self.document.web), self.document.terms
         self.scheme.set_value(self._schemes[self._use])
         self.base.setEnabled(self.scheme.value not in ("binary", "counts"))
         with QSignalBlocker(self.length):
-            self.length.setValue(terms.shortest(running))
+            self.length.setValue(terms.shortest(field == "text"))
         self.stem.set_value(terms.stem)
         own = bool(terms.stop_words) and terms.stop_words != built_in_stop_words()
         mine = {"own": f"Your {len(terms.stop_words):,} stop words"} if own else {}
         self.stop_words.set_options(_STOP_WORDS | mine)
         self.stop_words.set_value("own" if own else "built-in" if terms.stop_words else "none")
         for control in (self.length, self.stop_words, self.stem):
-            control.setEnabled(running or "keywords" not in web.pages.columns)
+            control.setEnabled(field != "keywords")
 
     def _set(self, **changes: Any) -> None:
         self.document.set_terms(replace(self.document.terms, **changes))

@@ -2,12 +2,12 @@
 
 import polars as pl
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget, QTabWidget
+from PySide6.QtWidgets import QPlainTextEdit, QTabWidget
 
 from ...engine.text.context import page_text
 from ...engine.text.weights import vectors
 from ..document import Document
-from ..widgets.basics import ElidedLabel, box, column, described, tooltip
+from ..widgets.basics import ElidedLabel, box, column, described, stacked, tooltip
 from ..widgets.panel import Needs, Panel
 from ..widgets.table import DataTable
 from .account import headed
@@ -18,6 +18,7 @@ class PagePane(Panel):
     def __init__(self, document: Document, options: Options) -> None:
         super().__init__(document)
         self._options = options
+        self._fallback: int | None = None
         self.title = ElidedLabel(role="heading")
         self.facts = ElidedLabel(role="caption")
         self.text = described(QPlainTextEdit(readOnly=True), "The page’s text")
@@ -30,17 +31,26 @@ class PagePane(Panel):
         self.tabs.addTab(box(column(self.facts, (self.text, 1), spacing=4, margin=2)), "Text")
         self.tabs.addTab(self.terms, "Terms")
         self.tabs.setTabToolTip(1, tooltip("What the page’s words become, with their weights."))
-        self._stack = QStackedWidget()
-        self._stack.addWidget(Needs(document, "Select a page to see its terms and their weights."))
-        self._stack.addWidget(box(column(self.title, (self.tabs, 1), spacing=0)))
+        self._stack = stacked(
+            Needs(document, "Select a page to see its terms and their weights."),
+            box(column(self.title, (self.tabs, 1), spacing=0)),
+        )
         self.setLayout(column(self._stack))
         self.follow(document.selection_changed, options.changed)
 
+    def set_fallback(self, page: int | None) -> None:
+        """The page to show while none is selected."""
+        if page != self._fallback:
+            self._fallback = page
+            self.invalidate()
+
     def forget(self) -> None:
+        self._fallback = None
         self._stack.setCurrentIndex(0)
 
     def refresh(self) -> None:
-        web, page = self.document.web, self.document.current
+        web, current = self.document.web, self.document.current
+        page = self._fallback if current is None else current
         terms, weighting = self.document.terms, self._options.weighting()
         if page is None:
             self.cancel()
@@ -61,6 +71,6 @@ class PagePane(Panel):
         self.compute(
             lambda job: (page_text(web, page), vectors(web, terms, weighting, job).table(page)),
             show,
-            stopped=self.forget,
+            stopped=lambda: self._stack.setCurrentIndex(0),
             label="Weighing the terms",
         )

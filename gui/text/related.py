@@ -15,9 +15,8 @@ from ..state import Emphasis
 from ..widgets.basics import Choice, ElidedLabel, button, column, label, row
 from ..widgets.panel import Panel
 from .account import Account
-from .hit_list import MOST_LISTED, HitList, Listing
+from .hit_list import MOST_LISTED, HitList, Listing, beyond_the_list, text_listing
 from .options import Options
-from .search import beyond_the_list, text_listing
 
 MEASURES = {"cosine": "Cosine", "inner": "Inner product", "dice": "Dice", "jaccard": "Jaccard"}
 FORMULAS = {
@@ -64,7 +63,7 @@ class RelatedPanel(Panel):
         self.back.setVisible(origin is not None)
         if origin is None:
             self.compute(
-                lambda job: text_listing(web, partial(Hits.unordered, web), None, False, False),
+                lambda job: text_listing(partial(Hits.unordered, web), scored=False),
                 self._show_all,
             )
             return

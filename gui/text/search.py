@@ -1,29 +1,26 @@
 """Search: the hits by PageRank, by relevance or blended, each with the reason for its score."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QSlider, QWidget
+from PySide6.QtCore import Signal
 
-from ...engine.arrays import Floats
-from ...engine.network import Network
-from ...engine.text.context import excerpts
+from ...engine.rank.explain import explain
 from ...engine.text.hits import Hits
 from ...engine.text.matching import Match
 from ...engine.text.relevance import Relevance, relevance
 from ...engine.text.searching import Order, arrange, blend_account
 from ...engine.wording import score_text
 from ..document import Document
-from ..explore.why import Why
 from ..jobs import Job
-from ..widgets.basics import Choice, box, column, described, label, row, scrolling
+from ..state import Frame
+from ..widgets.basics import Choice, box, column, label, row
 from ..widgets.panel import Panel
 from ..widgets.query_box import QueryBox
 from .account import Account
-from .hit_list import MOST_LISTED, HitList, Listing
+from .blend import BlendSlider
+from .hit_list import HitList, Listing, beyond_the_list, text_listing
 from .options import Options
 
 ORDERS = {"rank": "PageRank", "relevance": "Relevance", "blend": "A blend"}
@@ -31,29 +28,7 @@ _ORDER_TIP = (
     "PageRank looks only at links. Relevance looks only at how well a page’s terms fit the query. "
     "A blend adds the two, each as a share of its best value among the hits."
 )
-
-
-class BlendSlider(QWidget):
-    changed = Signal()
-
-    def __init__(self) -> None:
-        super().__init__()
-        tip = "PageRank’s share in the blend. The rest goes to relevance."
-        self.slider = described(QSlider(Qt.Orientation.Horizontal), "PageRank’s share", tip)
-        self.slider.setRange(0, 100)
-        self._words = label(role="caption")
-        self._words.setFixedWidth(100)
-        self.setLayout(row((self.slider, 1), self._words))
-        self.slider.valueChanged.connect(self._moved)
-        self.slider.setValue(50)
-
-    @property
-    def share(self) -> float:
-        return self.slider.value() / 100
-
-    def _moved(self) -> None:
-        self._words.setText(f"{self.share:.0%} PageRank")
-        self.changed.emit()
+_MOST_LINKS = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,11 +37,27 @@ class _Shown:
     found: Match | None
     order: Order
     fit: Relevance | None
-    pageranks: Floats | None
+    frame: Frame | None
     blend: float
+
+    def account(self, page: int) -> tuple[str, pl.DataFrame]:
+        """How a hit's score comes about, as a sentence and the parts that add up to it."""
+        frame, fit = self.frame, self.fit
+        if fit and self.order == "relevance":
+            return fit.formula, fit.parts(page)
+        assert frame is not None
+        if fit and self.found:
+            parts, formula = blend_account(page, self.found.hits, fit, frame.scores, self.blend)
+            return f"{formula} (relevance and PageRank, each over the hits’ best)", parts
+        alpha = None if frame.rules.smoothing else frame.parameter
+        sources = explain(frame.web, frame.scores, page, alpha, frame.rules, _MOST_LINKS)
+        table = [{"source": source.label, "part": source.amount} for source in sources]
+        return "Its PageRank: the score that reaches it in one click.", pl.DataFrame(table)
 
 
 class SearchPanel(Panel):
+    listed = Signal()
+
     def __init__(self, document: Document, options: Options) -> None:
         super().__init__(document)
         self._options = options
@@ -77,32 +68,35 @@ class SearchPanel(Panel):
         self.note = label(role="caption", wrap=True)
         self.hits = HitList(document, "Hits")
         self.account = Account(document, "Parts of the score")
-        self.why = Why(document)
-        ordering = row(label("Order by", "muted"), self.order, (self.blend, 100), None)
-        self.setLayout(column(self.query, ordering, self.note, (self.hits, 1), spacing=6))
-        self._links = scrolling(box(column(self.why, None)))
-        self.explanation = box(column(self.account, self._links))
         """For the workspace to place."""
+        self._ordering = box(row(label("Order by", "muted"), self.order, (self.blend, 100), None))
+        self.setLayout(column(self.query, self._ordering, self.note, (self.hits, 1), spacing=6))
         self.follow(document.hits_changed, options.changed, self.blend.changed)
         document.frame_changed.connect(self._scores_changed)
         document.selection_changed.connect(self._explain)
         document.look_changed.connect(self._look_changed)
-        document.opened.connect(self._choose_order)
-        self._choose_order()
+
+    @property
+    def first(self) -> int | None:
+        """The page at the top of the list."""
+        rows = self._shown.listing.hits.rows if self._shown else ()
+        return int(rows[0]) if len(rows) else None
 
     def forget(self) -> None:
         self._shown = None
         self._explain()
 
     def refresh(self) -> None:
-        document, order, blend = self.document, self.order.value, self.blend.share
+        document, blend = self.document, self.blend.share
         web, frame, terms = document.web, document.frame, document.terms
         found = document.match if document.hits is not None else None
         weighting, pageranks = self._options.weighting("search"), frame and frame.scores
-        self.blend.setVisible(order == "blend")
-        if found is None:
-            order = "rank"
-        plain = found is None and not len(web.sources)
+        # Without links all PageRanks are equal, and without a query all relevances.
+        linked = len(web.sources) > 0
+        order = "rank" if found is None else self.order.value if linked else "relevance"
+        plain = found is None and not linked
+        self._ordering.setVisible(linked)
+        self.blend.setVisible(self.order.value == "blend")
         named = {"rank": "PageRank", "relevance": "relevance", "blend": "the blend"}[order]
         self.query.order = "their place in the file" if plain else named
         self.query.show_match()
@@ -122,8 +116,8 @@ class SearchPanel(Panel):
                     return Hits.unordered(web, top)
                 return Hits(web, *arrange(web, hits, order, fit, pageranks, blend, top))
 
-            listing = text_listing(web, ordered, found, terms.stem, scored=not plain)
-            return _Shown(listing, found, order, fit, pageranks, blend)
+            listing = text_listing(ordered, found, terms.stem, scored=not plain)
+            return _Shown(listing, found, order, fit, frame, blend)
 
         dragging = self.blend.slider.isSliderDown() or (frame and frame.ranking is None)
         self.compute(
@@ -134,16 +128,8 @@ class SearchPanel(Panel):
             label="" if dragging else "Ordering the hits",
         )
 
-    def _choose_order(self) -> None:
-        self.order.set_value("rank" if len(self.document.web.sources) else "relevance")
-        self.invalidate()
-
     def _scores_changed(self) -> None:
-        if (
-            self._shown is None
-            or self._shown.order != "relevance"
-            or self.order.value != "relevance"
-        ):
+        if self._shown is None or self._shown.order != "relevance":
             self.invalidate()
 
     def _look_changed(self) -> None:
@@ -160,55 +146,22 @@ class SearchPanel(Panel):
         self.note.setText(" ".join(filter(None, notes)))
         self.note.setVisible(any(notes))
         self._explain()
+        self.listed.emit()
 
     def _explain(self) -> None:
-        shown, page = self._shown, self.document.current
-        fit, found = (shown.fit, shown.found) if shown else (None, None)
-        by_links = fit is None and page is not None and len(self.document.web.sources) > 0
-        self._links.setVisible(by_links)
-        self.account.setVisible(not by_links)
-        self.cancel("account")
-        if not (shown and fit and found and len(shown.listing.hits)):
-            ranked = shown and shown.listing.scored and len(shown.listing.hits)
-            self.account.invite(
-                "Select a page of the list." if ranked else "Search for some words."
-            )
+        shown, page, first = self._shown, self.document.current, self.first
+        hidden = self.document.scores_hidden
+        if hidden or shown is None or first is None or not shown.listing.scored:
+            self.cancel("account")
+            self.account.invite("The scores are hidden." if hidden else "Search for some words.")
             return
-        if page is None or not found.hits[page]:
-            page = shown.listing.hits[0].row
-        if self.document.scores_hidden:
-            self.account.invite("The scores are hidden.")
-            return
+        if page is None or (shown.fit and shown.found and not shown.found.hits[page]):
+            page = first
         name = self.document.web.label(page)[:200]
 
-        def work(job: Job) -> tuple[str, str, pl.DataFrame]:
-            if shown.order == "blend" and shown.pageranks is not None:
-                parts, formula = blend_account(page, found.hits, fit, shown.pageranks, shown.blend)
-                text = f"{formula} (relevance and PageRank, each over the hits’ best)"
-            else:
-                parts, text = fit.parts(page), fit.formula
-            return f"Score {score_text(float(parts['part'].sum()))}: {name}", text, parts
+        def show(account: tuple[str, pl.DataFrame]) -> None:
+            score = score_text(float(account[1]["part"].sum()))
+            self.account.explain(f"Score {score}: {name}", *account)
 
-        self.compute(work, lambda account: self.account.explain(*account), kind="account")
-
-
-def text_listing(
-    web: Network,
-    ordered: Callable[[int | None], Hits],
-    found: Match | None,
-    stem: bool,
-    scored: bool = True,
-) -> Listing:
-    """The first of `ordered(top)`, each with the query's words in context, else its first words."""
-    hits, wanted = ordered(MOST_LISTED), found.wanted if found else []
-    return Listing(
-        hits,
-        lambda places: excerpts(web, hits.rows[list(places)].tolist(), wanted, stem),
-        lambda: ordered(None),
-        scored,
-        "hit" if found else "page",
-    )
-
-
-def beyond_the_list(total: int) -> str:
-    return f"The first {MOST_LISTED:,} are listed; an export has all." * (total > MOST_LISTED)
+        moving = shown.frame is not None and shown.frame.ranking is None
+        self.compute(lambda job: shown.account(page), show, kind="account", paced=moving)

@@ -12,8 +12,9 @@ from ...engine.text.topic_model import MOST_COMPONENTS, MOST_TERMS, Topics, topi
 from ...engine.wording import count
 from ..document import Document
 from ..widgets.basics import Choice, button, captioned, column, described, label, row, tooltip
+from ..widgets.inputs import tick_box, whole_number
 from ..widgets.panel import Panel
-from .options import Options, number_box, tick_box
+from .options import Options
 
 _MOST_VALUES = 500
 _VALUE = Qt.ItemDataRole.UserRole
@@ -28,9 +29,9 @@ class TopicControls(Panel):
         self._fresh = True
         emit = self.changed.emit
         tip = "K: only the most frequent terms are kept."
-        self.terms = number_box("Terms", tip, (1, MOST_TERMS), 1000, emit)
+        self.terms = whole_number("Terms", tip, (1, MOST_TERMS), 1000, emit)
         tip = "k: how many principal components (directions of greatest variance) to find."
-        self.components = number_box("Components", tip, (1, MOST_COMPONENTS), 50, emit)
+        self.components = whole_number("Components", tip, (1, MOST_COMPONENTS), 50, emit)
         tip = "Scale each page’s vector to length 1, so that long pages do not dominate."
         self.unit_length = tick_box("Pages of equal length", tip, emit)
         tip = "Find the topics of the plain counts too, and show them beside those of tf-idf."
@@ -44,6 +45,7 @@ class TopicControls(Panel):
             )
         self.values = described(QListWidget(), "Values to keep", tip)
         self.values.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.values.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.values.setMinimumHeight(50)
         self.values.itemChanged.connect(lambda: emit())
         self.map = button("Show on the graph", tip="Lay the graph out by the two components.")
@@ -121,10 +123,9 @@ class TopicControls(Panel):
         with QSignalBlocker(self.values):
             self.values.clear()
             for value, pages in counts.head(_MOST_VALUES).iter_rows():
-                item = QListWidgetItem(
-                    f"{value[:200] or '(none)'}  ({count(pages, 'page')})", self.values
-                )
-                item.setToolTip(tooltip(item.text()))
+                name = value[:200] or "(none)"
+                item = QListWidgetItem(f"{name} ({pages:,})", self.values)
+                item.setToolTip(tooltip(f"{name}: {count(pages, 'page')}"))
                 item.setData(_VALUE, value)
                 item.setCheckState(
                     Qt.CheckState.Checked if value in ticked else Qt.CheckState.Unchecked

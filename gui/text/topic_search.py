@@ -10,8 +10,7 @@ from ..document import Document
 from ..widgets.basics import column, label
 from ..widgets.panel import Panel
 from ..widgets.query_box import QueryBox
-from .hit_list import HitList, Listing
-from .search import text_listing
+from .hit_list import HitList, Listing, text_listing
 
 _INVITATION = "Type some words. A page can be found without having any of them."
 _TIP = (
@@ -51,7 +50,7 @@ class TopicSearch(Panel):
             self._show(None)
             return
         ordered, stem = partial(topics.search, found.wanted), topics.options.stem
-        self.compute(lambda job: text_listing(topics.web, ordered, found, stem), self._show)
+        self.compute(lambda job: text_listing(ordered, found, stem), self._show)
 
     def _show(self, listing: Listing | None) -> None:
         unknown = "None of these words is among the terms that were kept."

@@ -1,16 +1,18 @@
 """Text: four views on one index, under the controls for terms and weights."""
 
+from functools import cached_property
+
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QTabBar, QWidget
 
 from ...engine.arrays import Floats
 from ...engine.errors import EigensurfError
-from ...engine.text.index import has_column, has_words
+from ...engine.text.index import has_words, richest_field
 from ...engine.text.topic_map import topic_layout
 from ..canvas.view import GraphView
 from ..document import Document
 from ..state import Notice
-from ..widgets.basics import GAP, box, button, card, column, described, row, split, tooltip
+from ..widgets.basics import GAP, box, button, card, column, described, row, split, stacked, tooltip
 from ..widgets.panel import Needs, Panel
 from .judging import JudgingPanel
 from .options import Options
@@ -41,8 +43,6 @@ class TextWorkspace(Panel):
         self.page = PagePane(document, self.options)
         self.search = SearchPanel(document, self.options)
         self.related = RelatedPanel(document, self.options)
-        self.judging = JudgingPanel(document, self.options)
-        self.topics = TopicsPanel(document, self.options)
         self.needs = card(Needs(document, _NEEDS, "papers", "mailbox"))
         self._by_links: Floats | None = None
         self._fresh = True
@@ -54,24 +54,39 @@ class TextWorkspace(Panel):
         fit = button("Fit", self.graph.fit, "Bring the whole web into view.")
         self.graph.setLayout(column(row(fit, self.map, None), None, margin=8))
 
-        self._lists = _stack(self.search, self.related)
+        self._lists = stacked(self.search, self.related)
         lists = card(self._lists)
         lists.setMinimumWidth(400)
-        self._accounts = _stack(self.search.explanation, self.related.account)
+        self._accounts = stacked(self.search.account, self.related.account)
         below = split((card(self.page, margin=10), 48), (card(self._accounts, margin=10), 52))
         left = split((card(self.graph, margin=3), 62), (below, 38), vertical=True)
-        self._views = _stack(split((left, 63), (lists, 37)), self.judging, self.topics)
+        self._views = stacked(split((left, 63), (lists, 37)))
         bar = row(self.tabs, None, self.options)
         bar.setAlignment(self.tabs, Qt.AlignmentFlag.AlignVCenter)
         bar.setContentsMargins(8, 0, 0, 0)
         whole = box(column(card(bar, margin=6), (self._views, 1), spacing=GAP))
-        self._outer = _stack(whole, self.needs)
+        self._outer = stacked(whole, self.needs)
         self.setLayout(column(self._outer))
 
         self.tabs.currentChanged.connect(self._show_view)
-        self.judging.tried.connect(lambda: self.open_view("Search"))
-        self.topics.controls.map.clicked.connect(self._show_map)
+        self.search.listed.connect(self._offer_first_page)
         document.opened.connect(self._opened)
+
+    # The two views with plots are built when first needed, so that the workspace opens at once.
+
+    @cached_property
+    def judging(self) -> JudgingPanel:
+        panel = JudgingPanel(self.document, self.options)
+        panel.tried.connect(lambda: self.open_view("Search"))
+        self._views.addWidget(panel)
+        return panel
+
+    @cached_property
+    def topics(self) -> TopicsPanel:
+        panel = TopicsPanel(self.document, self.options)
+        panel.controls.map.clicked.connect(self._show_map)
+        self._views.addWidget(panel)
+        return panel
 
     def open_view(self, name: str) -> None:
         self.tabs.setCurrentIndex(list(VIEWS).index(name))
@@ -92,15 +107,22 @@ class TextWorkspace(Panel):
         self._outer.setCurrentIndex(0 if has_text else 1)
         # Messages have no links to be laid out by. A saved project keeps the places it was given.
         unplaced = fresh and not len(web.sources) and self.document.path is None
-        if unplaced and has_column(web, "text") and 2 < web.size <= _MOST_MAPPED_UNASKED:
+        if unplaced and richest_field(web) == "text" and 2 < web.size <= _MOST_MAPPED_UNASKED:
             self._lay_out_by_topics(asked=False)
 
     def _show_view(self, view: int) -> None:
         self.options.set_use(list(VIEWS.values())[view][0])
-        self._lists.setCurrentIndex(min(view, 1))
-        self._accounts.setCurrentIndex(min(view, 1))
-        self._views.setCurrentIndex(max(view - 1, 0))
+        if view < self._lists.count():
+            for stack, place in ((self._lists, view), (self._accounts, view), (self._views, 0)):
+                stack.setCurrentIndex(place)
+        else:
+            judging = self.tabs.tabText(view) == "Judged queries"
+            self._views.setCurrentWidget(self.judging if judging else self.topics)
+        self._offer_first_page()
         self.page.invalidate()
+
+    def _offer_first_page(self) -> None:
+        self.page.set_fallback(self.search.first if self.tabs.currentIndex() == 0 else None)
 
     def _show_map(self) -> None:
         self.open_view("Related pages")
@@ -142,10 +164,3 @@ class TextWorkspace(Panel):
             stopped=lambda: self.map.setChecked(False),
             label="Laying out by topics",
         )
-
-
-def _stack(*widgets: QWidget) -> QStackedWidget:
-    stack = QStackedWidget()
-    for widget in widgets:
-        stack.addWidget(widget)
-    return stack

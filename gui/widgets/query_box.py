@@ -2,11 +2,11 @@
 
 from html import escape
 
-import numpy as np
 from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtWidgets import QCompleter, QLabel, QLineEdit, QMenu, QSizePolicy, QWidget
 
 from ...engine.text import complete, read_queries
+from ...engine.text.index import richest_field
 from ...engine.wording import count
 from ..document import Document
 from .basics import button, column, described, label, menu_text, row, with_role
@@ -14,8 +14,9 @@ from .file_dialogs import ask_file
 
 _TIP = (
     "Terms side by side match any of them. Combine them with AND, OR, NOT, BUT NOT and "
-    "parentheses. Quotes make anything literal."
+    "parentheses; -term leaves a term’s pages out. Quotes make anything literal."
 )
+_SEARCHED = {"text": "text", "keywords": "keywords", "title": "titles", "id": "page names"}
 _MOST_LISTED = 100
 
 
@@ -61,21 +62,18 @@ class QueryBox(QWidget):
         document = self._document
         if self.edit.text() != document.query:
             self.edit.setText(document.query)
-        columns = document.web.pages.columns
-        what = next((c for c in ("keywords", "text", "title") if c in columns), "name")
-        what = {"title": "titles", "name": "page names"}.get(what, what)
+        what = _SEARCHED[richest_field(document.web)]
         example = f", such as {document.queries[0]}" if document.queries else ""
         self.edit.setPlaceholderText(f"Search {what}{example}")
 
     def show_match(self) -> None:
         document = self._document
-        found, hits, pages = document.match, document.hits, count(document.web.size, "page")
-        if found is None or hits is None:
+        found, pages = document.match, count(document.web.size, "page")
+        if found is None or not found.valid:
             self.summary.setText(f"{pages}, ordered by {self.order}")
         else:
-            number = np.count_nonzero(hits)
-            verb = "matches" if number == 1 else "match"
-            self.summary.setText(f"{number:,} of {pages} {verb}: {found.understood[:200]}")
+            verb = "matches" if found.count == 1 else "match"
+            self.summary.setText(f"{found.count:,} of {pages} {verb}: {found.understood[:200]}")
         hint = escape(found.hint or "") if found else ""
         if found and found.suggestions:
             offers = (f'<a href="{k}">{escape(q)}</a>' for k, q in enumerate(found.suggestions))

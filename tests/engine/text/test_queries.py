@@ -233,7 +233,7 @@ def test_ids_are_split_into_words():
 def test_a_stop_word_in_running_text_is_dropped_only_beside_better_words():
     web = written("the dog", "the\ncat", "dogs")
     assert found(web, "the dog") == "a"
-    assert "“the” (a stop word)" in match(web, "the dog").hint
+    assert "“the” (stop word)" in match(web, "the dog").hint
     for query in ("the", '"the" dog', "the OR dog"):
         assert found(web, query) == "ab"
     assert found(web, "dog", terms=TermOptions(stem=True)) == "ac"

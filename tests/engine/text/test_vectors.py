@@ -11,6 +11,7 @@ from eigensurf.engine import EigensurfError, Network, pagerank, search
 from eigensurf.engine.text import (
     TermOptions,
     Weighting,
+    batches,
     counting,
     excerpts,
     match,
@@ -78,7 +79,7 @@ def test_a_file_of_stop_words(tmp_path):
 def test_batches_count_as_plain_python_does(texts):
     texts = ["a", *texts]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(counting, "_BATCH_BYTES", 16)
+        patch.setattr(batches, "_BATCH_BYTES", 16)
         patch.setattr(counting, "_BATCH_PIECES", 3)
         space = vectors(written(*texts), ALL)
     for row, text in enumerate(texts):
@@ -162,7 +163,7 @@ def test_relevance_by_hand():
 def test_a_word_without_weight_is_said_to_be_dropped():
     result = search(written("the oak", "oak"), "the AND oak", order="relevance")
     assert result.ids == ["0"]
-    assert result.notes == ("Dropped from the relevance: “the” (a stop word).",)
+    assert result.notes == ("Dropped from the relevance: “the” (stop word).",)
 
 
 def test_a_blend_runs_from_relevance_to_pagerank():

@@ -39,7 +39,7 @@ def click_line(qtbot, table, line):
 def test_each_order_lists_and_explains_what_the_engine_finds(qtbot, text, papers, settle):
     panel = text.search
     qtbot.keyClicks(panel.query.edit, "spider web ")
-    panel.blend.slider.setValue(30)
+    panel.blend.set_share(0.3)
     for place, order in enumerate(("rank", "relevance", "blend")):
         panel.order.setCurrentIndex(place)
         settle()
@@ -48,10 +48,7 @@ def test_each_order_lists_and_explains_what_the_engine_finds(qtbot, text, papers
         click_line(qtbot, panel.hits, 1)
         settle()
         assert panel.document.current == expected.rows[1]
-        if order == "rank":
-            parts = sum(part.amount for part in panel.why.parts)
-        else:
-            parts = panel.account.table.frame["Adds"].sum()
+        parts = panel.account.table.frame["Adds"].sum()
         assert parts == pytest.approx(expected.scores[1])
     marked = {words.lower() for words, is_match in panel.hits.details[expected[1].row] if is_match}
     assert marked
@@ -94,7 +91,8 @@ def test_the_term_controls_change_terms_and_hits(
 def test_a_mailbox_is_read_and_compared(qtbot, show, text, document, settle):
     show(web := examples()["mailbox"].open().web)
     assert text.map.isChecked()
-    assert text.search.order.value == "relevance"
+    assert not text.search.order.isVisible()
+    assert text.page.title.text() == web.label(0)
     text.open_view("Related pages")
     settle()
     panel = text.related
