@@ -60,7 +60,7 @@ def judge_foreign_webs(bench: Bench) -> None:
         ("webs of no model", {None: UNMODELLED}, 1 if bench.quick else 5),
     ):
         verdicts = [
-            (name, model, origin(draw(maker, f"{name} {k}")).model)
+            (name, model, origin(draw(maker, f"held out {name} {k}")).model)
             for model, makers in kinds.items()
             for name, maker in makers.items()
             for k in range(each)

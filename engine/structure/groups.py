@@ -6,7 +6,7 @@ the cosine between them is a similarity of wide neighbourhoods. Shared neighbour
 do: most pages share none with any centre.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -38,6 +38,7 @@ class Grouping:
     labels: Ints
     sizes: Ints
     modularity: float
+    _origins: dict[int, Origin] = field(default_factory=dict, init=False, repr=False)
 
     def column(self, name: str) -> pl.Series:
         """The groups as categories `1`, `2`, …; a gap for a page without one."""
@@ -158,14 +159,15 @@ def _find(web: Network, count: int, fuzziness: float, progress: Progress) -> Gro
 
 
 def group_origins(web: Network, grouping: Grouping, progress: Progress = quiet) -> list[Origin]:
-    """The origin of each group, from the links within it."""
+    """The origin of each group, from the links within it. Cached."""
     skeleton, count = skeleton_of(web), len(grouping.sizes)
-    found = []
+    found = grouping._origins
     for k in range(count):
-        progress(k / count, "Judging the groups")
-        inside = skeleton.among(grouping.labels == k)
-        found.append(origin_of(inside, part(progress, k / count, (k + 1) / count)))
-    return found
+        if k not in found:
+            progress(k / count, "Judging the groups")
+            inside = skeleton.among(grouping.labels == k)
+            found[k] = origin_of(inside, part(progress, k / count, (k + 1) / count))
+    return [found[k] for k in range(count)]
 
 
 def modularity(web: Network, labels: Ints) -> float:

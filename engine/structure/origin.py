@@ -117,6 +117,9 @@ def judge(values: Floats, classifier: Classifier) -> Origin:
             "pages have unequal degrees and are otherwise linked at random."
         )
         return Origin(None, NONE_FITS, reason, *evidence)
+    if model == "communities" and named["second eigenvalue"] < 1:
+        reason = "The nearest model is planted communities, but the web’s spectrum shows none."
+        return Origin(None, NONE_FITS, reason, *evidence)
     reason = MODELS[model].about
     if strangeness > _EDGE:
         reason += " The fit is loose: the web lies at the edge of this model’s simulations."
@@ -139,4 +142,5 @@ def comparison(values: Floats) -> pl.DataFrame:
     """A web's traits beside each model's `typical` median, the most familiar traits first."""
     medians = dict(zip(MODELS, typical(values)[1], strict=True))
     table = pl.DataFrame({"trait": list(TRAITS), "this web": values.round(3), **medians})
-    return table[[list(TRAITS).index(name) for name in dict.fromkeys([*_FAMILIAR, *TRAITS])]]
+    names = [name for name in dict.fromkeys([*_FAMILIAR, *TRAITS]) if name != "linked pages"]
+    return table[[list(TRAITS).index(name) for name in names]]

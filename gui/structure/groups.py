@@ -94,6 +94,7 @@ class GroupsView(StructureView):
         super().showEvent(event)
         if self._shown and not event.spontaneous():
             self._tools.offer(self._shown[1])
+            self._light()
 
     def _show(
         self, result: Found, columns: list[pl.Series], lines: pl.DataFrame, rows: Ints

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QHelpEvent
+from PySide6.QtGui import QHelpEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QProgressBar, QToolTip
 
 from ...engine.arrays import Floats
@@ -79,6 +79,9 @@ class OriginView(StructureView):
         self.confusion.setFixedHeight(176)
         self.accuracy = label(role="heading", tip=_CONFUSION_TIP)
         self.traits = _TraitTable(document, "Traits beside each model’s")
+        # Room for a sort arrow in eight headings would leave none for the traits' names.
+        self.traits.horizontalHeader().setSortIndicatorShown(False)
+        self.traits.horizontalHeader().setSectionsClickable(False)
         self._own = (
             box(column(self.chances_title, chances, None)),
             box(
@@ -98,9 +101,17 @@ class OriginView(StructureView):
         self._list_groups()
         groups.changed.connect(self._list_groups)
 
+    def say(self, text: str, again: bool = False) -> None:
+        super().say(text, again)
+        self.verdict.clear()
+
+    def showEvent(self, event: QShowEvent, /) -> None:
+        super().showEvent(event)
+        if self.subject.value != _WHOLE:
+            self.invalidate()  # To light the group again.
+
     def forget(self) -> None:
         super().forget()
-        self.verdict.clear()
         self.subject.set_value(_WHOLE)
 
     def refresh(self) -> None:

@@ -1,6 +1,7 @@
 """Pages with the same neighbours: those most like the selected page, and the most alike pairs."""
 
 import polars as pl
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from ...engine.arrays import Ints
@@ -45,6 +46,11 @@ class SimilarView(StructureView):
     def forget(self) -> None:
         super().forget()
         self._pairs_listed = False
+
+    def showEvent(self, event: QShowEvent, /) -> None:
+        super().showEvent(event)
+        if self._pairs_listed and not event.spontaneous():
+            self.invalidate()  # To colour the graph again.
 
     def refresh(self) -> None:
         web = self.document.web

@@ -76,6 +76,10 @@ def test_similar_pages_follow_the_selection(visit, document, settle):
     settle()
     assert view.like.frame.row(0) == ("E", 2, 0.5)
     assert document.encoding.colour[4] == 0.5
+    visit("Signature")
+    assert document.encoding.colour is None
+    visit("Similar pages")
+    assert document.encoding.colour[4] == 0.5
 
 
 def test_groups_colour_the_graph_while_in_sight(visit, document, settle):
