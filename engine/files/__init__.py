@@ -1,8 +1,8 @@
 """Reading and writing webs. docs/formats.md describes the formats."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from ..lazy import lazy_names
 from .atomic import replacing
 from .choices import FORMATS, SEPARATORS, Choices
 
@@ -33,17 +33,13 @@ __all__ = [
     "write_web",
 ]
 
-_HOMES = {
-    ".content": ("read_text",),
-    ".keywords": ("parse_keywords",),
-    ".opening": ("Opened", "load", "open_text", "open_web"),
-    ".roles": ("Roles", "guess_roles", "preview"),
-    ".writers": ("WEB_WRITERS", "table_text", "write_table", "write_web"),
-}
-
-
-def __getattr__(name: str) -> Any:
-    for module, names in _HOMES.items():
-        if name in names:
-            return getattr(import_module(module, __name__), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+__getattr__ = lazy_names(
+    __name__,
+    {
+        ".content": ("read_text",),
+        ".keywords": ("parse_keywords",),
+        ".opening": ("Opened", "load", "open_text", "open_web"),
+        ".roles": ("Roles", "guess_roles", "preview"),
+        ".writers": ("WEB_WRITERS", "table_text", "write_table", "write_web"),
+    },
+)

@@ -56,6 +56,8 @@ def detect(file: Reading) -> str:
     for name, sign in _SIGNS.items():
         if re.match(sign, head):
             return name
+    if _is_digit_exercise(head):
+        return "digits"
     lines = [line for _, line in content_lines(head, 200)]
     if not lines:
         raise file.refusal("it holds nothing but comments.")
@@ -76,8 +78,6 @@ def detect(file: Reading) -> str:
         return "lists"
     if has_colon_lines(head):
         return _colon_kind(file, lines)
-    if _is_digit_exercise(head):
-        return "digits"
     return table_kind(file)
 
 
@@ -97,7 +97,7 @@ def _colon_kind(file: Reading, lines: list[str]) -> str:
 
 
 def _is_digit_exercise(head: str) -> bool:
-    if len(head) > 20_000 or not re.match(r"\s*\d+\s*\n\s*\d\s", head):
+    if len(head) > 20_000 or sum(map(head.count, "01#*.xX█■·□")) < max(len(head) / 5, 30):
         return False
     from ..learn.digits import is_digits
 

@@ -124,3 +124,8 @@ def test_mail(saved, tmp_path):
     ]
     box = load(saved(f"From desk Mon\n{mail}>From here.\n\n" * 2)).pages
     assert box["text"].to_list() == ["Open.\nFrom here."] * 2
+
+
+def test_the_digit_exercise(saved):
+    bitmaps = "".join(f"{digit}\n" + "1 0 0 1\n" * 5 for digit in range(3))
+    assert load(saved(f"LED digits\n3\n{bitmaps}")).pages["digit"].len() == 3
