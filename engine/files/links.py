@@ -77,7 +77,7 @@ def link_columns(
     if names := plan.top.names:
         # Files that were joined end to end repeat their header.
         ends = (plan.source, plan.target)
-        again = [rows.column(k).eq_missing(names[k]) for k in ends]
+        again = [rows.column(k).eq_missing(names[k] if k < len(names) else "") for k in ends]
         rows = rows.where(~(again[0] & again[1]))
     two_way = pl.repeat(False, len(rows), eager=True)
     if plan.kind is not None:

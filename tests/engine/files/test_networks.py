@@ -132,6 +132,10 @@ def test_likely_slips_are_noted():
     assert "except “NaN”" in open_text("1,2\n2,3\n3,4\n4,NaN").notes[0]
 
 
+def test_a_header_shorter_than_its_rows(links_of):
+    assert links_of(open_text("links\nA B", Choices("links", " ", header=True)).web) == "A>B"
+
+
 def test_choices(links_of):
     text = "a,b,c,d\nx,A,B,2\ny,B,C,3"
     chosen = Choices(header=True, source="C", target="2", weight="d")
