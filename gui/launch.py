@@ -1,6 +1,7 @@
 """The `eigensurf` program: a command, or the window. Imports Qt only for the window."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 
@@ -9,6 +10,8 @@ from ..engine.cli.main import COMMANDS, run_command
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Idle BLAS threads spin, on the cores that the solver, the layout and the window need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     argv = sys.argv[1:] if argv is None else argv
     if argv and argv[0] in COMMANDS:
         return run_command(argv)
