@@ -20,7 +20,7 @@ UNTITLED = "Untitled"
 RESERVED_COLUMNS = ("id", "title", "keywords", "text")
 
 
-class _Cache:
+class Cache:
     """Values made once, whichever threads ask for them."""
 
     def __init__(self) -> None:
@@ -49,8 +49,8 @@ class Network:
     targets: Ints = field(default_factory=lambda: np.empty(0, np.int32))
     weights: Floats | None = None
     name: str = UNTITLED
-    _cache: _Cache = field(default_factory=_Cache, init=False)
-    _link_cache: _Cache = field(default_factory=_Cache, init=False)
+    _cache: Cache = field(default_factory=Cache, init=False)
+    _link_cache: Cache = field(default_factory=Cache, init=False)
 
     def __post_init__(self) -> None:
         for name, kind in (("sources", np.int32), ("targets", np.int32), ("weights", np.float64)):

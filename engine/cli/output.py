@@ -22,6 +22,7 @@ _PATIENCE = 1.0
 _BAR = 24
 _ROWS_AT_ONCE = 200_000
 _WIDEST_ID = 60
+_HEADINGS = {"id": "Page", "pagerank": "PageRank"}
 # Control characters, line breaks and the marks that reverse the direction of text.
 _UNPRINTABLE = r"[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]"
 
@@ -147,7 +148,7 @@ def _print_table(table: pl.DataFrame) -> None:
         if is_text:
             column = _printable(column)
         column = _decimals(column) if column.dtype.is_float() else column.cast(pl.String)
-        heading = "Page" if name == "id" else name.replace("_", " ").capitalize()
+        heading = _HEADINGS.get(name) or name.replace("_", " ").capitalize()
         column = pl.Series(name, [heading]).append(column)
         width = min(int(column.str.len_chars().to_numpy().max()), _WIDEST_ID)
         if not is_text:

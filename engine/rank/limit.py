@@ -87,7 +87,7 @@ def _chances(
     if google.teleport[~reached].any():
         # Let a surfer start again on entering a class: its visits there are then its arrivals.
         restarting = replace(google, stops=classes.labels >= 0)
-        solution = auto.solve(restarting, replace(effort, record=None))
+        solution = auto.solve(restarting, replace(effort, record=None, trace=None))
         arrivals, settled = solution.scores, solution.converged
     else:
         arrivals, settled = google.teleport, True

@@ -20,7 +20,7 @@ from ..adjacency import (
 from ..arrays import Bools, Floats, Ints, Sparse
 from ..errors import EigensurfError
 from ..kernels import THREADS, in_threads
-from ..network import Network, _Cache
+from ..network import Cache, Network
 from ..progress import Progress, quiet
 from .compiled.sweeps import gather
 from .rules import Rules
@@ -44,7 +44,7 @@ class Links:
     shares: Floats | None
     out_links: Ints
     out_weight: Floats
-    _cache: _Cache = field(default_factory=_Cache, init=False, repr=False)
+    _cache: Cache = field(default_factory=Cache, init=False, repr=False)
 
     @classmethod
     def of(cls, links: InLinks, progress: Progress = quiet) -> "Links":

@@ -22,11 +22,15 @@ class Effort:
     progress: Progress = quiet
     record: Callable[[float], None] | None = None
     """Called after each iteration with the error as it then stands."""
+    trace: Callable[[int, float], None] | None = None
+    """The same, but with the iteration's number first: not every solver reports them all."""
 
     def report(self, google: GoogleMatrix, iteration: int, residual: float) -> None:
         """Tell of one iteration."""
         if self.record:
             self.record(google.error(residual))
+        if self.trace:
+            self.trace(iteration, google.error(residual))
         self.progress(self.share(google, iteration, residual), "Ranking")
 
     def share(self, google: GoogleMatrix, iteration: int, residual: float) -> float:
