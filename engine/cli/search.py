@@ -16,7 +16,8 @@ _ORDERS = {"rank": "PageRank", "relevance": "relevance", "blend": "a blend"}
 
 def configure(parser: ArgumentParser) -> None:
     add_source_options(parser)
-    parser.add_argument("query", metavar="QUERY", help="terms with AND, OR, NOT, brackets, quotes")
+    about = "terms with AND, OR, NOT, brackets, quotes"
+    parser.add_argument("query", nargs="+", metavar="QUERY", help=about)
     add = parser.add_argument_group("order of the hits").add_argument
     add("--order", choices=get_args(Order), default="rank", help="(default: rank, by PageRank)")
     add(
@@ -36,7 +37,7 @@ def run(args: Namespace) -> int:
     terms, weighting = terms_from(args), weighting_from(args)
     with progress_bar() as progress:
         web = open_source(args, part(progress, 0, 0.4))
-        found = complete_match(web, args.query, terms, part(progress, 0.4, 0.7))
+        found = complete_match(web, " ".join(args.query), terms, part(progress, 0.4, 0.7))
         ranking = rank_from(web, args, part(progress, 0.7, 0.9))
         hits = order_hits(
             web,
@@ -56,7 +57,7 @@ def run(args: Namespace) -> int:
         columns["pagerank"] = ranking.scores[hits.rows]
     facts = {
         **ranking_facts(ranking),
-        "query": args.query,
+        "query": found.query,
         "understood": hits.understood,
         "order": args.order,
         "hits": found.count,

@@ -9,7 +9,8 @@ from ..arrays import Ints
 from ..errors import EigensurfError
 from ..network import RESERVED_COLUMNS, Network
 
-MOST_GROUPS = 8
+MOST_GROUPS = 10
+"""Enough for classes numbered 0 to 9, which must not fall into bands."""
 _BANDS = 5
 
 

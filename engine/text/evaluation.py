@@ -22,6 +22,7 @@ from .tree import Term
 from .words import split
 
 MEASURES = ("precision", "recall", "ndcg")
+_NOTICEABLE = 0.005
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +37,7 @@ class Evaluation:
     """Queries × blends × `MEASURES`, over the first `depth` hits."""
     depth: int
     notes: tuple[str, ...]
+    has_links: bool
 
     def of(self, blend: float) -> Floats:
         """Queries × `MEASURES` for one of the blends."""
@@ -47,6 +49,18 @@ class Evaluation:
 
     def mean(self, blend: float = 0) -> dict[str, float]:
         return dict(zip(MEASURES, self.of(blend).mean(axis=0).tolist(), strict=True))
+
+    @property
+    def verdict(self) -> str:
+        """Whether PageRank helps, in a sentence."""
+        share = self.best_blend()
+        alone, best = self.mean(0)["ndcg"], self.mean(share)["ndcg"]
+        if not self.has_links:
+            return f"Without links, PageRank cannot help: nDCG is {alone:.3f}."
+        if best - alone < _NOTICEABLE:
+            helps = "hardly helps" if share else "does not help"
+            return f"PageRank {helps} here: relevance alone has nDCG {alone:.3f}."
+        return f"{share:.0%} of PageRank raises nDCG from {alone:.3f} to {best:.3f} here."
 
 
 def measures(found: Floats, grades: Floats, depth: int) -> tuple[float, float, float]:
@@ -114,7 +128,9 @@ def evaluate(
     if idle := len(judged) - len(queries):
         notes.append(f"Left out: {count(idle, 'query', 'queries')} without a relevant page.")
     table = np.reshape(values, (len(queries), len(shares), len(MEASURES)))
-    return Evaluation(queries, np.array(sizes), shares, table, depth, tuple(notes))
+    return Evaluation(
+        queries, np.array(sizes), shares, table, depth, tuple(notes), len(web.sources) > 0
+    )
 
 
 def _find_pages(web: Network, judged: Sequence[JudgedQuery]) -> tuple[dict[str, int], list[str]]:

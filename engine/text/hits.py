@@ -1,8 +1,9 @@
 """A list of pages in order, as searches and related pages return it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
+from typing import overload
 
 import numpy as np
 import polars as pl
@@ -10,6 +11,7 @@ import polars as pl
 from ..arrays import Floats, Ints
 from ..network import Network
 from ..rank.order import TIE, group_starts, id_places
+from ..wording import count, listed
 
 
 @dataclass(frozen=True)
@@ -21,11 +23,11 @@ class Hit:
     row: int
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Hits:
     """Page `rows[k]` stands in place k, with `scores[k]` and `ranks[k]`."""
 
-    web: Network = field(repr=False)
+    web: Network
     rows: Ints
     scores: Floats
     ranks: Ints
@@ -44,10 +46,20 @@ class Hits:
     def ids(self) -> list[str]:
         return self.web.pages["id"].gather(self.rows).to_list()
 
+    def __repr__(self) -> str:
+        titles = [f"“{hit.title}”" for hit in self[:3]]
+        return f"<{count(len(self), 'page')}: {listed(titles, total=len(self))}>"
+
     def __len__(self) -> int:
         return len(self.rows)
 
-    def __getitem__(self, place: int) -> Hit:
+    @overload
+    def __getitem__(self, place: int) -> Hit: ...
+    @overload
+    def __getitem__(self, place: slice) -> list[Hit]: ...
+    def __getitem__(self, place: int | slice) -> Hit | list[Hit]:
+        if isinstance(place, slice):
+            return list(Hits(self.web, self.rows[place], self.scores[place], self.ranks[place]))
         row, score, rank = int(self.rows[place]), float(self.scores[place]), int(self.ranks[place])
         return Hit(self.web.pages["id"][row], self.web.label(row), score, rank, row)
 

@@ -71,13 +71,17 @@ class Index:
     """Every word of `texts`."""
     texts: pl.Series
     """What was read for each page."""
-    running: bool
-    """Whether the web has running text, beyond titles and keywords."""
+    field: Field
+
+    @property
+    def running(self) -> bool:
+        """Whether the web has running text, beyond titles and keywords."""
+        return self.field == "text"
 
     @property
     def by_keywords(self) -> bool:
         """Whether the keywords alone are the terms. Titles then serve only other query words."""
-        return len(self.keywords) > 0 and not self.running
+        return self.field == "keywords"
 
     @cached_property
     def keyword_rows(self) -> dict[str, int]:
@@ -119,10 +123,10 @@ def _build(web: Network, progress: Progress) -> Index:
     from .counting import count_keywords, count_words
 
     keywords = Postings(*count_keywords(web.pages))
-    running = richest_field(web) == "text"
-    texts = _page_texts(web, running, len(keywords) > 0)
+    field = richest_field(web)
+    texts = _page_texts(web, field == "text", len(keywords) > 0)
     words, counts = count_words(texts, progress)
-    return Index(keywords, Postings(words, counts, words), texts, running)
+    return Index(keywords, Postings(words, counts, words), texts, field)
 
 
 def _has_column(web: Network, name: str) -> bool:

@@ -120,6 +120,8 @@ def _notes(
     if unknown:
         kind = "the keyword " if index.by_keywords else ""
         yield f"No page has {kind}{_named(unknown).replace('” and “', '” or “')}."
+        if index.field == "id":
+            yield "This web has no keywords, titles or text, so only page names were searched."
     plain = [term for term in known if term.keyword < 0]
     if index.by_keywords and plain:
         yield f"No page has the keyword {_named(plain)}, so titles were searched."

@@ -1,6 +1,6 @@
 """A query's hits in order: by PageRank, by relevance, or by a blend of the two."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -20,14 +20,14 @@ from .relevance import Relevance, relevance
 Order = Literal["rank", "relevance", "blend"]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class SearchResult(Hits):
     """Ordered by PageRank, `ranks` are those in the whole web; otherwise among the hits."""
 
     match: Match
     order: Order
-    ranking: Ranking | None = field(repr=False)
-    relevance: Relevance | None = field(repr=False)
+    ranking: Ranking | None
+    relevance: Relevance | None
 
     @property
     def understood(self) -> str:

@@ -1,6 +1,6 @@
 """Related pages: how alike two pages' term vectors are."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal, get_args
 
 import numpy as np
@@ -13,6 +13,7 @@ from ..progress import Progress, quiet
 from .hits import Hits, in_order
 from .options import TermOptions, Weighting
 from .weights import Vectors, vectors
+from .words import keyword_form, keyword_forms
 
 Measure = Literal["cosine", "inner", "dice", "jaccard"]
 
@@ -30,7 +31,7 @@ def similarity(measure: Measure, xy: Floats, xx: float, yy: Floats) -> Floats:
             return xy / (xx + yy - xy)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Related(Hits):
     """The pages that share a term of some weight with page `origin`, the most alike first."""
 
@@ -38,7 +39,7 @@ class Related(Hits):
     measure: Measure
     total: int
     """How many there are, listed or not."""
-    space: Vectors = field(repr=False)
+    space: Vectors
 
     def shared(self, place: int) -> pl.DataFrame:
         """The terms behind the score in this place: `term`, the weights `x` and `y`, and `part`.
@@ -66,6 +67,20 @@ class Related(Hits):
         return names["term"].list.join(", ")
 
 
+def _row_of(web: Network, page: str) -> int:
+    """The page of this id or title. The refusal offers titles that contain what was typed."""
+    by_id = (web.pages["id"] == page).arg_true()
+    try:
+        return int(by_id[0] if len(by_id) else web.rows([page])[0])
+    except EigensurfError as refusal:
+        has = keyword_form(pl.col("label")).str.contains(keyword_forms([page])[0], literal=True)
+        near = web.pages.select("id", label=web.labels).filter(has).head(3)
+        if near.is_empty():
+            raise
+        offers = (f"“{label}”" + f" (id {id_})" * (id_ != label) for id_, label in near.rows())
+        raise EigensurfError(f"{refusal} Did you mean {' or '.join(offers)}?") from None
+
+
 def related(
     web: Network,
     page: str,
@@ -80,8 +95,7 @@ def related(
     if measure not in get_args(Measure):
         known = ", ".join(get_args(Measure))
         raise EigensurfError(f"The measure is one of {known}; not {measure!r}.")
-    by_id = (web.pages["id"] == str(page)).arg_true()
-    origin = int(by_id[0] if len(by_id) else web.rows([page])[0])
+    origin = _row_of(web, str(page))
     space = vectors(web, terms, weighting, progress)
     products = space.inner(*space.page(origin))
     products[origin] = 0

@@ -9,9 +9,10 @@ from ..widgets.table import DataTable
 from .options import COLUMN_TIPS
 
 HEADINGS = {"term": "Term", "weight": "Weight", "part": "Adds", "source": "Comes from"}
+HEADINGS |= {"x": "Weight x", "y": "Weight y"}
 _TIPS = COLUMN_TIPS | {
-    "x": "The term’s weight on the page that the list is for.",
-    "y": "The term’s weight on the selected page.",
+    "Weight x": "The term’s weight on the page that the list is for.",
+    "Weight y": "The term’s weight on the selected page.",
 }
 
 

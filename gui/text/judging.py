@@ -135,15 +135,7 @@ class JudgingPanel(Panel):
     def _show(self, result: Evaluation) -> None:
         self.result = result
         self._stack.setCurrentIndex(1)
-        best, alone = result.best_blend(), result.mean(0)["ndcg"]
-        if not len(self.document.web.sources):
-            verdict = f"Without links, PageRank cannot help: nDCG is {alone:.3f}."
-        elif best:
-            gain = f"from {alone:.3f} to {result.mean(best)['ndcg']:.3f}"
-            verdict = f"{best:.0%} of PageRank raises nDCG {gain} on these queries."
-        else:
-            verdict = f"PageRank does not help here: relevance alone has nDCG {alone:.3f}."
-        self.verdict.setText(verdict)
+        self.verdict.setText(result.verdict)
         judged = count(len(result.queries), "judged query", "judged queries")
         self.note.setText(" ".join([f"{judged}.", *result.notes]))
         means = result.values.mean(axis=0)
@@ -151,7 +143,7 @@ class JudgingPanel(Panel):
             Line(result.blends, means[:, k], k, name, dash=2 - k)
             for k, name in enumerate(("Precision", "Recall", "nDCG"))
         ]
-        peak = Points([best], [result.mean(best)["ndcg"]], 2, size=9)
+        peak = Points([result.best_blend()], [means[:, 2].max()], 2, size=9)
         across = Axis("PageRank’s share in the blend", percent=True, limits=(0, 1))
         self.plot.draw(
             [*lines, peak], across, Axis(limits=(0, min(1.1 * means.max() + 0.01, 1.02)))

@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPlainTextEdit, QTabWidget
 
 from ...engine.text.context import page_text
+from ...engine.text.index import richest_field
 from ...engine.text.weights import vectors
 from ..document import Document
 from ..widgets.basics import ElidedLabel, box, column, described, stacked, tooltip
@@ -37,6 +38,8 @@ class PagePane(Panel):
         )
         self.setLayout(column(self._stack))
         self.follow(document.selection_changed, options.changed)
+        document.opened.connect(self._choose_tab)
+        self._choose_tab()
 
     def set_fallback(self, page: int | None) -> None:
         """The page to show while none is selected."""
@@ -47,6 +50,10 @@ class PagePane(Panel):
     def forget(self) -> None:
         self._fallback = None
         self._stack.setCurrentIndex(0)
+
+    def _choose_tab(self) -> None:
+        """Titles and keywords are little to read, so their terms come first."""
+        self.tabs.setCurrentIndex(0 if richest_field(self.document.web) == "text" else 1)
 
     def refresh(self) -> None:
         web, current = self.document.web, self.document.current

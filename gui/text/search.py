@@ -79,8 +79,8 @@ class SearchPanel(Panel):
     @property
     def first(self) -> int | None:
         """The page at the top of the list."""
-        rows = self._shown.listing.hits.rows if self._shown else ()
-        return int(rows[0]) if len(rows) else None
+        hits = self._shown and self._shown.listing.hits
+        return hits[0].row if hits else None
 
     def forget(self) -> None:
         self._shown = None

@@ -59,7 +59,8 @@ class TopicsPanel(Panel):
         self.words.verticalHeader().setDefaultSectionSize(24)
 
         axes = (label("Components", "muted"), self.across, label("and", "muted"), self.up)
-        maps = card(row(*axes, (self.drawn, 1), self.again), (row(*self.plots), 1), spacing=4)
+        plots = row(*((plot, 1) for plot in self.plots))
+        maps = card(row(*axes, (self.drawn, 1), self.again), (plots, 1), spacing=4)
         numbers = card(self.summary, (row((self.spectrum, 3), (self.words, 7)), 1), spacing=4)
         settings, searching = card(self.controls), card(self.search)
         settings.setFixedWidth(230)
@@ -216,7 +217,7 @@ def _page_marks(shown: Scatter) -> list[Mark]:
             _points(shown, rows),
             colour=k if name else "page",
             label=name if len(name) <= 30 else name[:28] + "…",
-            shape=k,
+            shape=k + k // 8,  # There are eight colours and eight shapes, but more groups.
             size=size,
             opacity=opacity,
         )

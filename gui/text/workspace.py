@@ -54,12 +54,11 @@ class TextWorkspace(Panel):
         fit = button("Fit", self.graph.fit, "Bring the whole web into view.")
         self.graph.setLayout(column(row(fit, self.map, None), None, margin=8))
 
-        self._lists = stacked(self.search, self.related)
+        self._lists, self._accounts, page, graph = (stacked() for _ in range(4))
         lists = card(self._lists)
         lists.setMinimumWidth(400)
-        self._accounts = stacked(self.search.account, self.related.account)
-        below = split((card(self.page, margin=10), 48), (card(self._accounts, margin=10), 52))
-        left = split((card(self.graph, margin=3), 62), (below, 38), vertical=True)
+        below = split((card(page, margin=10), 48), (card(self._accounts, margin=10), 52))
+        left = split((card(graph, margin=3), 62), (below, 38), vertical=True)
         self._views = stacked(split((left, 63), (lists, 37)))
         bar = row(self.tabs, None, self.options)
         bar.setAlignment(self.tabs, Qt.AlignmentFlag.AlignVCenter)
@@ -67,6 +66,15 @@ class TextWorkspace(Panel):
         whole = box(column(card(bar, margin=6), (self._views, 1), spacing=GAP))
         self._outer = stacked(whole, self.needs)
         self.setLayout(column(self._outer))
+        # The panels go in last: Qt styles a widget anew whenever an ancestor gets a parent.
+        for holder, panels in (
+            (graph, [self.graph]),
+            (page, [self.page]),
+            (self._lists, [self.search, self.related]),
+            (self._accounts, [self.search.account, self.related.account]),
+        ):
+            for panel in panels:
+                holder.addWidget(panel)
 
         self.tabs.currentChanged.connect(self._show_view)
         self.search.listed.connect(self._offer_first_page)

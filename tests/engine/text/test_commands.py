@@ -3,6 +3,7 @@ import json
 import pytest
 
 from eigensurf.engine.cli.main import run_command
+from eigensurf.engine.examples import DATA
 from support import CASES
 
 TREES = [str(CASES / "course-web/links.csv"), "--keywords", str(CASES / "course-web/keywords.txt")]
@@ -24,6 +25,15 @@ def test_search_by_relevance(capsys):
     options = ["--order", "relevance", "--weights", "binary", "--top", "1"]
     (page,) = answer(capsys, "search", "hickory oak", *options)["pages"]
     assert (page["id"], page["score"]) == ("E", pytest.approx(2 / (2 * 7) ** 0.5))
+
+
+def test_a_query_needs_no_quotes_from_the_shell(capsys):
+    assert answer(capsys, "search", "hickory", "AND", "oak")["understood"] == "Hickory AND Oak"
+
+
+def test_part_of_a_title_is_offered_in_full(capsys):
+    assert run_command(["related", str(DATA / "papers/papers.txt"), "spider builds"]) == 2
+    assert "Did you mean “Where a spider builds its web” (id 34)?" in capsys.readouterr().err
 
 
 def test_an_unknown_term_is_no_refusal(capsys):

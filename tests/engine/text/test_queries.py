@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import polars as pl
 import pytest
@@ -6,7 +9,8 @@ from hypothesis import strategies as st
 
 from eigensurf.engine import EigensurfError, Network, load, pagerank, search
 from eigensurf.engine.errors import Cancelled
-from eigensurf.engine.text import TermOptions, complete, match, term_document
+from eigensurf.engine.text import TermOptions, batches, complete, match, term_document
+from eigensurf.engine.text.tokens import plain_words
 from support import course_web, real_data
 
 TREES = course_web()
@@ -16,7 +20,7 @@ CARS = Network.from_links(
         "a": ["Alfa Romeo", "Škoda", "C++"],
         "b": ["Alfa", "Rolls-Royce", "C"],
         "c": ["Black and Decker", "Mercury (planet)", "not"],
-        "d": ["skoda", "Salt", "C#", "AT&T"],
+        "d": ["skoda", "Salt", "C#", "AT&T", "-1"],
         "e": ["Salt and Pepper"],
         "f": ["Pepper", "Salt"],
     },
@@ -54,7 +58,8 @@ def test_hits_carry_their_pagerank():
     result = search(TREES, "redwood not eucalyptus", ranking=ranking)
     assert [(hit.id, hit.rank) for hit in result] == [("F", 4), ("B", 6), ("G", 8), ("K", 10)]
     assert result[0].score == pytest.approx(0.1002, abs=5e-5)
-    assert len(result) == 4
+    assert [hit.id for hit in result[1:3]] == ["B", "G"]
+    assert repr(result) == "<4 pages: “F”, “B”, “G” and 1 more>"
     assert search(TREES, "redwood not eucalyptus", top=2).ids == ["F", "B"]
 
 
@@ -79,6 +84,14 @@ def test_wisconsin():
         ("not not oak", "Oak"),
         ("oak or not ash", "Oak OR NOT Ash"),
         ("“oak” and 'ash'?", "Oak AND Ash"),
+        ("oak&&!ash||pine", "(Oak AND NOT Ash) OR Pine"),
+        ("[oak ∨ ash] ∧ ¬pine", "(Oak OR Ash) AND NOT Pine"),
+        ("-pine oak ash", "(Oak OR Ash) AND NOT Pine"),
+        ('oak –"ash" -(pine fir)', "Oak AND NOT Ash AND NOT (Pine OR Fir)"),
+        ("-oak OR ash", "NOT Oak OR Ash"),
+        ("oak AND -ash", "Oak AND NOT Ash"),
+        ("+oak +ash", "Oak AND Ash"),
+        ("oak - ash!", "Oak OR Ash"),
     ],
 )
 def test_grammar(query, understood):
@@ -93,6 +106,7 @@ def expressions():
         lambda term: (term, {page for page, has in pages.items() if term in has})
     )
     ways = {"AND": set.__and__, "or": set.__or__, "": set.__or__, "BUT NOT": set.__sub__}
+    ways |= {"&&": set.__and__, "|": set.__or__, "&& !": set.__sub__}
 
     def join(a, word, b):
         return f"({a[0]} {word} {b[0]})", ways[word](a[1], b[1])
@@ -146,7 +160,9 @@ def test_nothing_to_evaluate(query):
 @settings(max_examples=150)
 @given(
     st.lists(
-        st.sampled_from([*'()" ,&\\*[\ud800', "and", "NOT", "or", "but", "salt", "alfa", "the"])
+        st.sampled_from(
+            [*"()\" ,&\\*[-+!|'\ud800", "and", "NOT", "or", "but", "salt", "alfa", "the"]
+        )
         | st.text(max_size=3),
         max_size=8,
     ),
@@ -178,6 +194,9 @@ def test_no_query_raises(pieces, web, gap):
         ('"not"', "c"),
         ("not salt", "abce"),
         ("romeo", ""),
+        ("-1", "d"),
+        ("c++|c", "ab"),
+        ("salt -pepper", "d"),
     ],
 )
 def test_keywords_are_whole_terms(query, pages):
@@ -207,6 +226,55 @@ def test_titles_are_searched_by_whole_words():
         "京北": "",
     }
     assert {query: found(web, query) for query in cases} == cases
+
+
+def test_signs_and_apostrophes_in_titles():
+    web = titled("C++11 tips", "C# tips", "tips on C, abc#", "O'Brien’s e-mail", "print() or email")
+    cases = {
+        "c++": "a",
+        "C#": "b",
+        "c": "c",
+        "abc": "c",
+        '"c# tips"': "b",
+        "o’brien's": "d",
+        "‘tips on’": "c",
+        "print()": "e",
+    }
+    assert {query: search(web, query).ids for query in cases} == {q: [*p] for q, p in cases.items()}
+    assert match(web, "tips/c").suggestions == ("tips AND c",)
+    assert match(titled("email"), "e-mail").suggestions == ("email",)
+    assert "no wildcard" in match(web, "tip*").hint
+
+
+@given(st.text("ab -+!&|'‘\"([,∧", max_size=12))
+def test_plain_words_have_no_operators(text):
+    result = match(titled("a b"), plain_words(f"b {text}"))
+    assert result.fault is None
+    assert " AND " not in result.understood
+    assert "NOT " not in result.understood
+
+
+def test_a_web_without_words_says_what_was_searched():
+    assert "only page names" in match(Network.from_links([(1, 2)]), "oak").hint
+
+
+def test_a_phrase_is_searched_in_batches_and_can_be_cancelled(monkeypatch):
+    web = titled(*["of the oak", "the oak of"] * 4)
+    monkeypatch.setattr(batches, "_BATCH_BYTES", 8)
+    monkeypatch.setattr(batches, "THREADS", 2)
+    assert found(web, '"of the"') == "aceg"
+
+    def cancel_midway(share, label):
+        if 0 < share < 1:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        match(web, '"of the"', cancel_midway)
+
+
+def test_the_query_box_needs_no_scipy_until_it_searches():
+    code = "import sys; from eigensurf.engine.text import complete, match, read_queries; "
+    subprocess.run([sys.executable, "-c", code + "assert 'scipy' not in sys.modules"], check=True)
 
 
 def test_no_phrase_runs_from_the_title_into_the_text():

@@ -106,7 +106,7 @@ def test_groups_of_a_column():
         return {name: len(places) for name, places in groups_of(pl.Series(values)).items()}
 
     assert sizes(["b", None, "a", "b"]) == {"b": 2, "(none)": 1, "a": 1}
-    assert sizes(list("aabcdefghij")) == {"a": 2, **dict.fromkeys("bcdefg", 1), "(other)": 3}
+    assert sizes(list("aabcdefghijkl")) == {"a": 2, **dict.fromkeys("bcdefghi", 1), "(other)": 3}
     years = sizes([None, *range(2000, 2010)])
     assert years == {f"{y} to {y + 1}": 2 for y in range(2000, 2010, 2)} | {"(none)": 1}
 

@@ -154,6 +154,7 @@ def test_topics_are_restricted_compared_picked_and_searched(qtbot, text, papers,
         Weighting("counts"),
     ]
     assert all((len(shown.points), shown.axes) == (24, (0, 2)) for shown in panel.scatters)
+    assert abs(plot.width() - panel.plots[1].width()) <= 1
     mark = plot.marks[0]
     far = int(np.argmax(mark.x))
     x, y = plot.to_screen(mark.x[far], mark.y[far])
@@ -192,7 +193,7 @@ def test_two_fields_of_citeseer(show, text, settle):
     text.open_view("Topics")
     settle()
     values = text.topics.controls.values
-    assert values.count() == 10
+    assert values.count() == len(text.topics.plots[0].marks) == 10
     for place in (0, 1):
         values.item(place).setCheckState(Qt.CheckState.Checked)
     settle()
