@@ -13,6 +13,7 @@ from ..lesson.notation import plain
 from ..lesson.problem import Problem
 from ..lesson.solution import rules_text
 from ..progress import part
+from ..text.searching import complete_match
 from .options import add_rank_options, rules_from
 from .output import note, progress_bar
 from .source import add_source_options, open_source
@@ -23,7 +24,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("answer", nargs="?", metavar="ANSWER", help="scores, or pages in order")
     add = parser.add_argument_group("the answer").add_argument
     add("--file", metavar="FILE", help="read the answer from a file; - is standard input")
-    add("--query", metavar="Q", help="the answer may list the pages that match this query")
+    add("--query", metavar="Q", help="the answer lists the pages that match this query")
     add("--json", action="store_true", help="print JSON instead of sentences")
     add_rank_options(parser, listing=False)
 
@@ -38,8 +39,10 @@ def run(args: Namespace) -> int:
         text = sys.stdin.read() if args.file == "-" else read_text(args.file)
     with progress_bar() as progress:
         web = open_source(args, part(progress, 0, 0.3))
-        problem = Problem(web, args.alpha, rules, [args.query] if args.query else [])
-        verdict = check(problem, text, part(progress, 0.3, 1))
+        if args.query:
+            complete_match(web, args.query, None, part(progress, 0.3, 0.3))
+        problem = Problem(web, args.alpha, rules)
+        verdict = check(problem, text, part(progress, 0.3, 1), query=args.query)
     lines = [plain(block.text) for block in verdict.blocks if isinstance(block, Paragraph)]
     if args.json:
         slips = [list(map(asdict, slips)) for slips in verdict.explanations]

@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..errors import FileError
+from ..lesson.answers import read_vector
 from ..lesson.problem import Power, Problem, Style
 from ..lesson.report import report_kind, write_report
 from ..progress import part
@@ -25,15 +26,19 @@ def configure(parser: ArgumentParser) -> None:
     add("--queries", metavar="FILE", help="further queries, one on each line")
     add("--entries", choices=("fractions", "decimals"), help="how matrices are shown")
     add("--sources", choices=("rows", "columns"), help="the side of shown matrices that links out")
-    add = parser.add_argument_group("the power method's step").add_argument
+    group = parser.add_argument_group("the power method's step")
+    add = group.add_mutually_exclusive_group().add_argument
     add("--start", metavar="PAGE", help="start with all score on this page (default: uniform)")
+    add("--start-vector", metavar="X", help="start from these numbers, in the order of the ids")
+    add = group.add_argument
     add("--norm", choices=_NORMS, default="2", help="how a change is measured (default: 2)")
     add("--stop", type=float, default=1e-5, metavar="T", help="the change to stop at (1e-5)")
     add_rank_options(parser, listing=False)
 
 
 def run(args: Namespace) -> int:
-    rules, power = rules_from(args), Power(args.start, _NORMS[args.norm], args.stop)
+    start = args.start if args.start_vector is None else read_vector(args.start_vector)
+    rules, power = rules_from(args), Power(start, _NORMS[args.norm], args.stop)
     report_kind(args.out)
     out = Path(args.out)
     inputs = filter(None, [args.source, args.keywords, args.queries, *(args.pages or ())])

@@ -19,7 +19,7 @@ def no_pages() -> Ints:
 @dataclass(frozen=True)
 class Paragraph:
     text: Rich
-    role: Literal["body", "answer", "heading", "formula"] = "body"
+    role: Literal["body", "answer", "fault", "heading", "formula"] = "body"
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,6 +139,11 @@ def say(template: str, *values: object) -> Paragraph:
 def answer(template: str, *values: object) -> Paragraph:
     """A finding, which stands out from the explanation."""
     return Paragraph(rich(template, *values), "answer")
+
+
+def fault(template: str, *values: object) -> Paragraph:
+    """A finding that something is wrong, which must not look like good news."""
+    return Paragraph(rich(template, *values), "fault")
 
 
 def heading(template: str, *values: object) -> Paragraph:

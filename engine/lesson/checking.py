@@ -7,14 +7,14 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..progress import Progress, part, quiet
-from ..rank.order import standings
+from ..rank.order import id_places, standings
 from ..text import match
 from ..wording import count, score_text
 from .answers import Order, Scores, read_answer
-from .blocks import Block, Table, answer, header, say
+from .blocks import Block, Table, answer, fault, header, say
 from .notation import rich
 from .problem import Problem
-from .slips import Slip, attempts
+from .slips import UNSORTED, WORST_FIRST, Slip, attempts
 
 _SOLVER_ERROR = 2e-10
 _MOST_FOR_PAIRS = 2_000
@@ -33,8 +33,10 @@ class Verdict:
     blocks: Sequence[Block]
 
 
-def check(problem: Problem, text: str, progress: Progress = quiet) -> Verdict:
-    """Judge pasted scores or a pasted order.
+def check(
+    problem: Problem, text: str, progress: Progress = quiet, *, query: str | None = None
+) -> Verdict:
+    """Judge pasted scores or a pasted order. With a `query`, an order must be its whole answer.
 
     >>> from eigensurf.engine import Network
     >>> web = Network.from_links(["AB", "AC", "BC"])
@@ -44,7 +46,7 @@ def check(problem: Problem, text: str, progress: Progress = quiet) -> Verdict:
     given = read_answer(problem, text)
     problem.solved(problem.alpha, part(progress, 0, 0.2))
     if isinstance(given, Order):
-        return _check_order(problem, given.rows, part(progress, 0.2, 1))
+        return _check_order(problem, given.rows, query, part(progress, 0.2, 1))
     return _check_scores(problem, given, part(progress, 0.2, 1))
 
 
@@ -67,12 +69,12 @@ def _wrong(explanations: list[tuple[Slip, ...]], what: str) -> list[Block]:
     if not explanations:
         hint = "Compare your matrix with that of step 1, and check the rules."
         return [
-            answer("*Not right.* None of the common slips reproduces it."),
+            fault("*Not right.* None of the common slips reproduces it."),
             say(f"{what} {hint}"),
         ]
     how = "this slip" if len(explanations[0]) == 1 else "these two slips together"
     verb = "reproduces" if len(explanations[0]) == 1 else "reproduce"
-    blocks: list[Block] = [answer("*Not right.* {} {} {} it:", what, how.capitalize(), verb)]
+    blocks: list[Block] = [fault("*Not right.* {} {} {} it:", what, how.capitalize(), verb)]
     for number, slips in enumerate(explanations[:4]):
         for k, slip in enumerate(slips):
             lead = "With: " if k else "Or: " * (number > 0)
@@ -85,15 +87,17 @@ def _check_scores(problem: Problem, given: Scores, progress: Progress) -> Verdic
     values, units, percent = given.values, given.units, False
     if len(values) == n and abs(values.sum() - 100) <= units.sum() + 1e-6 and n != 100:
         values, units, percent = values / 100, units / 100, True
-    falling = bool((np.diff(np.abs(values)) <= 0).all())
+    rises = np.diff(np.abs(values))
 
     def arrangements(x: Floats) -> dict[str, Ints]:
         """Which pages the numbers may belong to."""
         if given.rows is not None:
             return {"": given.rows}
         ways = {"in the order of the ids": problem.pages, "in the file's order": np.arange(n)}
-        if falling:
+        if (rises <= 0).all():
             ways["as sorted"] = np.argsort(-np.abs(x))
+        elif (rises >= 0).all():
+            ways["as sorted, lowest first"] = np.argsort(np.abs(x))
         return ways
 
     def near(x: Floats, share: float = 0.5) -> Bools:
@@ -143,16 +147,26 @@ def _check_scores(problem: Problem, given: Scores, progress: Progress) -> Verdic
     return Verdict(False, explanations, [*_wrong(explanations, what), table])
 
 
-def _check_order(problem: Problem, rows: Ints, progress: Progress) -> Verdict:
+def _check_hits(problem: Problem, rows: Ints, hits: Bools, query: str) -> Verdict:
+    """Which pages answer the query does not depend on the scores, so no slip there explains it."""
+    blocks: list[Block] = [fault("*Not right.* These are not the pages that answer “{}”.", query)]
+    if len(missing := np.setdiff1d(np.flatnonzero(hits), rows)):
+        blocks.append(say("*Missing:* {}.", problem.listed(missing)))
+    if len(extra := rows[~hits[rows]]):
+        blocks.append(say("*Not responsive:* {}.", problem.listed(extra)))
+    return Verdict(False, [], [*blocks, say("Compare your $q$ and $d$ with the Queries step.")])
+
+
+def _check_order(problem: Problem, rows: Ints, asked: str | None, progress: Progress) -> Verdict:
     web, solved = problem.web, problem.solved(problem.alpha)
-    among, read = None, "the whole order"
-    if len(rows) < web.size:
-        read = f"the first {count(len(rows), 'page')}"
-        for query in problem.queries:
-            hits = match(web, query, terms=problem.terms).hits
-            if hits.sum() == len(rows) and hits[rows].all():
-                among, read = hits, f"the answer to “{query}”"
-    read = f"Read as {read}."
+    among, whole = None, len(rows) == web.size
+    read = "Read as the whole order." if whole else f"Read as the first {count(len(rows), 'page')}."
+    for query in [asked] if asked else () if whole else problem.queries:
+        hits = match(web, query, terms=problem.terms).hits
+        if hits.sum() == len(rows) and hits[rows].all():
+            among, whole, read = hits, True, f"Read as the answer to “{query}”."
+        elif asked:
+            return _check_hits(problem, rows, hits, asked)
 
     def fits(x: Floats) -> bool:
         ranked = standings(web, x if among is None else np.where(among, x, -1.0))
@@ -169,7 +183,13 @@ def _check_order(problem: Problem, rows: Ints, progress: Progress) -> Verdict:
         more = " Different workings often give one order, so check your scores too."
         return Verdict(True, [], [answer("*Right.*"), say("{}", read + tied + more)])
 
-    explanations = _explain(problem, fits, 1, False, progress)
+    explanations: list[tuple[Slip, ...]]
+    if whole and len(rows) > 2 and (np.diff(own) <= 0).all():
+        explanations = [(WORST_FIRST,)]
+    elif whole and len(rows) > 2 and (np.diff(id_places(web)[rows]) > 0).all():
+        explanations = [(UNSORTED,)]
+    else:
+        explanations = _explain(problem, fits, 1, False, progress)
     what = f"The first wrong place is number {off.argmax() + 1:,}."
     if (np.diff(own) >= 0).all():
         what = "These pages are in the right order among themselves, but are not the first."

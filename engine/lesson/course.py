@@ -9,7 +9,15 @@ from ..rank import google_matrix
 from ..rank.classes import closed_classes
 from ..wording import count, score_text
 from .blocks import Block, Paragraph, Section, Table, answer, formula, header, heading, say
-from .eigen import SAME, eigenvalue_blocks, eigenvectors, perron_vector, raw_spectrum, spectrum_at
+from .eigen import (
+    SAME,
+    distinct,
+    eigenvalue_blocks,
+    eigenvector_blocks,
+    perron_vector,
+    raw_spectrum,
+    spectrum_at,
+)
 from .iterating import run_power, stopping_rule
 from .matrices import adjacency, first_of, link_picture, ranked_table, square, unit_length
 from .notation import rich
@@ -44,9 +52,10 @@ def matrix_step(problem: Problem, progress: Progress) -> Section:
     blocks = adjacency_blocks(problem)
     template = (
         "Divide each {} by its sum to get the raw Google matrix $G$. An entry is now the chance "
-        "that a surfer who picks one of the page's links at random picks that one."
+        "that a surfer who picks one of the page's links at random picks that one.{}"
     )
-    blocks.append(say(template, line))
+    weighted = " Heavier links are picked more often." * (problem.web.weights is not None)
+    blocks.append(say(template, line, weighted))
     if problem.small:
         caption = rich("The raw Google matrix $G$.")
         blocks.append(square(problem, "G", caption, problem.links.dense(), dangling))
@@ -79,7 +88,11 @@ def raw_eigen_step(problem: Problem, progress: Progress) -> Section:
                 "score on one such page is a non-negative eigenvector, but it ranks nothing."
             ),
         ]
-        return Section(title, [*blocks, *eigenvalue_blocks(problem, found)])
+        blocks += eigenvalue_blocks(problem, found)
+        if problem.small:
+            end = 1.0 * (np.arange(problem.web.size) == problem.links.dangling_rows[0])
+            blocks += eigenvector_blocks(problem, problem.links.dense(), found, end)
+        return Section(title, blocks)
     blocks.append(_whether_one(problem, largest))
     blocks += eigenvalue_blocks(problem, found)
     if not problem.small or largest is None:
@@ -90,14 +103,14 @@ def raw_eigen_step(problem: Problem, progress: Progress) -> Section:
         return Section(title, [*blocks, answer(template)])
     matrix = problem.links.dense()
     dominant = perron_vector(matrix, largest)
-    blocks.append(eigenvectors(problem, "G", matrix, found, dominant))
     zeros = int((dominant == 0).sum())
     template = (
-        "*The dominant eigenvector is non-negative*{}. A program may print it with every sign "
+        "*The dominant eigenvector {} non-negative*{}. A program may print it with every sign "
         "reversed, which is the same eigenvector."
     )
-    blocks.append(answer(template, f", with 0 for {count(zeros, 'page')}" if zeros else ""))
-    return Section(title, blocks)
+    verb = "is" if distinct(found.values)[1][0] == 1 else "can be taken"
+    blocks.append(answer(template, verb, f", with 0 for {count(zeros, 'page')}" if zeros else ""))
+    return Section(title, [*blocks, *eigenvector_blocks(problem, matrix, found, dominant)])
 
 
 def _whether_one(problem: Problem, largest: float | None) -> Paragraph:
@@ -153,12 +166,12 @@ def dangling_step(problem: Problem, progress: Progress) -> Section:
     blocks += eigenvalue_blocks(problem, found)
     if problem.small:
         scores = problem.solved(1.0).scores
-        blocks.append(eigenvectors(problem, "G", google.dense(), found, scores))
         template = (
-            "The eigenvector of 1 is non-negative. That of any other eigenvalue sums to 0, so it "
+            "The eigenvector of 1 {} non-negative. That of any other eigenvalue sums to 0, so it "
             "cannot be."
         )
-        blocks.append(say(template))
+        blocks.append(say(template, "is" if times == 1 else "can be taken"))
+        blocks += eigenvector_blocks(problem, google.dense(), found, scores)
     return Section("Dangling pages", blocks, "given links by the fix", dangling)
 
 
@@ -176,8 +189,8 @@ def scaling_blocks(problem: Problem, alpha: float | None, progress: Progress) ->
             decimal(float(columns["Length 1"].sum())),
         ),
         *(say("{}", note) for note in solved.notes),
-        ranked_table(problem, "The eigenvector, sorted", solved, columns),
         order_answer(problem, solved),
+        ranked_table(problem, "The eigenvector, sorted", solved, columns),
         *_both_rules(problem, alpha),
     ]
 
@@ -241,19 +254,19 @@ def teleport_step(problem: Problem, progress: Progress) -> Section:
     else:
         blocks.append(formula("M = αG + (1 − α)E,\u2003E = 𝟏𝟏^T/n"))
         blocks.append(say("$𝟏$ is a column of ones, and $n = {}$.", f"{problem.web.size:,}"))
+    solved = problem.solved(alpha, part(progress, 0, 0.1))
+    blocks.append(order_answer(problem, solved))
     if problem.small:
         caption = rich("$M = {}G + {}E$.", shown, setting(round(1 - alpha, 14)))
         blocks.append(square(problem, "M", caption, problem.google(alpha).dense()))
 
-    found = spectrum_at(problem, alpha, part(progress, 0, 0.3))
-    solved = problem.solved(alpha, part(progress, 0.3, 0.4))
+    found = spectrum_at(problem, alpha, part(progress, 0.1, 0.4))
     plain = problem.solved(1.0, part(progress, 0.4, 0.5))
     if problem.rival:
         problem.rival.solved(alpha, part(progress, 0.5, 0.6))
     blocks += [
         heading("The rankings side by side"),
         _side_by_side(problem, plain, solved),
-        order_answer(problem, solved),
         *_both_rules(problem, alpha),
         heading("Other values of $α$"),
         _alpha_table(problem, alpha, part(progress, 0.6, 1)),

@@ -45,7 +45,13 @@ class Drawing:
         self.shapes.append({"kind": kind, "colour": colour, **fields})
 
 
-def complex_plane(block: Eigenvalues) -> Drawing:
+def plot_of(block: Eigenvalues | Convergence | Sparsity) -> Drawing:
+    if isinstance(block, Eigenvalues):
+        return _complex_plane(block)
+    return _convergence(block) if isinstance(block, Convergence) else _sparsity(block)
+
+
+def _complex_plane(block: Eigenvalues) -> Drawing:
     drawing, centre, unit = Drawing(60, 60), 30, 23
     ends = np.array([centre - unit - 3, centre + unit + 3])
     drawing.stroke(ends, centre, "track")
@@ -60,7 +66,7 @@ def complex_plane(block: Eigenvalues) -> Drawing:
     return drawing
 
 
-def convergence_plot(block: Convergence) -> Drawing:
+def _convergence(block: Convergence) -> Drawing:
     drawing, left, right, top, bottom = Drawing(135, 56), 14, 112, 3, 46
     changes = np.concatenate([*block.runs.values(), [block.tolerance]])
     powers = np.log10(changes[changes > 0])
@@ -94,7 +100,7 @@ def convergence_plot(block: Convergence) -> Drawing:
     return drawing
 
 
-def sparsity_plot(block: Sparsity) -> Drawing:
+def _sparsity(block: Sparsity) -> Drawing:
     drawing, left, top, side = Drawing(120, 87), 20, 6, 80
     height, width = (side / cells for cells in block.shades.shape)
     for i, line in enumerate((10 * np.ceil(10 * block.shades - 1e-9)).astype(int).tolist()):

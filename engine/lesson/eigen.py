@@ -1,4 +1,4 @@
-"""An eigendecomposition as blocks: eigenvalues, what they mean, and the leading eigenvectors."""
+"""An eigendecomposition as blocks: eigenvalues, what they mean, and the eigenvectors."""
 
 import numpy as np
 
@@ -16,7 +16,6 @@ from .problem import PRINTED_PAGES, Problem
 SAME = 1e-9
 """Eigenvalues this near to each other are one."""
 _LISTED = 10
-_VECTORS = 4
 
 
 def raw_spectrum(problem: Problem, progress: Progress) -> Spectrum:
@@ -68,9 +67,9 @@ def _explained(values: Complexes, times: Ints) -> list[Block]:
     sentences = []
     if pairs := int((values.imag > 0).sum()):
         sentences.append(
-            f"There {'is' if pairs == 1 else 'are'} {count(pairs, 'pair')} of complex eigenvalues "
-            "here. The matrix is real but not symmetric, so they come as conjugates; they "
-            "describe score that circles round cycles of links, and cannot serve as a ranking."
+            f"{count(pairs, 'pair')} of these {'is' if pairs == 1 else 'are'} complex, which a "
+            "matrix that is not symmetric allows. As its entries are real, they are conjugates. "
+            "They describe score that moves round in circles, and cannot serve as a ranking."
         )
     largest = abs(values[0])
     if largest and (rivals := int((np.abs(np.abs(values[1:]) - largest) < SAME).sum())):
@@ -85,14 +84,14 @@ def _explained(values: Complexes, times: Ints) -> list[Block]:
         )
     if repeated := [decimal(v) for v, k in zip(values[1:], times[1:], strict=True) if v and k > 1]:
         sentences.append(
-            f"Further down, {repeated[0]} is repeated: different parts of the web have it, or "
-            "they are linked alike."
+            f"Further down, {repeated[0]} is repeated, as often happens where parts of a web are "
+            "linked alike."
         )
     if largest and (zeros := int(times[values == 0].sum())):
         often = "" if zeros == 1 else f", {zeros:,} times"
         sentences.append(
-            f"0 is an eigenvalue{often}, so the matrix is singular. Pages without in-links or "
-            "out-links, and pages with the same links, all do that."
+            f"0 is an eigenvalue{often}, so the matrix is singular: its rows depend on each other. "
+            "Two pages with the same links are enough for that, and so is a row or column of zeros."
         )
         if zeros > 1:
             sentences.append("A program's rounding may show these as tiny complex numbers.")
@@ -112,22 +111,44 @@ def perron_vector(matrix: Floats, largest: float) -> Floats:
     return unit_length(np.where(x > 1e-7, x, 0))
 
 
-def eigenvectors(
-    problem: Problem, symbol: str, matrix: Floats, found: Spectrum, dominant: Floats
-) -> Matrix:
-    """The eigenvectors of the leading eigenvalues, at length 1. `matrix` has rows linking out."""
-    values = distinct(found.values)[0][:_VECTORS]
-    columns = [unit_length(dominant).astype(complex)]
-    for value in values[1:]:
-        shift = value if value.imag else value.real
-        vector = np.linalg.svd(matrix.T - shift * np.eye(len(matrix)))[2][-1].conj().astype(complex)
-        # As LAPACK does, turn the vector so that its largest entry is real.
-        vector /= np.sign(vector[np.abs(vector).round(9).argmax()])
-        columns.append(vector.round(12))
-    vectors = np.column_stack(columns)[problem.pages]
-    caption = rich(
-        "Eigenvectors of ${}$ at length 1, each under its eigenvalue.", problem.acting(symbol)
-    )
+def eigenvector_blocks(
+    problem: Problem, matrix: Floats, found: Spectrum, dominant: Floats
+) -> list[Block]:
+    """V of the decomposition, as `eig` gives it. `matrix` is G, with rows linking out."""
+    values, times = distinct(found.values)
+    spaces = [
+        _eigenspace(matrix.T, value, most, dominant if k == 0 else None)
+        for k, (value, most) in enumerate(zip(values.tolist(), times.tolist(), strict=True))
+    ]
+    sizes = np.array([space.shape[1] for space in spaces])
+    vectors, acting = np.hstack(spaces).astype(complex)[problem.pages], problem.acting("G")
+    caption = rich("The eigenvectors of ${}$ at length 1, each under its eigenvalue.", acting)
     cells = [list(map(decimal, line)) for line in vectors.tolist()]
-    top = Side(list(map(decimal, values.tolist())), marked=frozenset([0]))
-    return Matrix("V", caption, vectors, cells, page_sides(problem)[0], top)
+    top = Side(list(map(decimal, np.repeat(values, sizes).tolist())), marked=frozenset([0]))
+    template = "MATLAB's *[V, D] = eig({})* may give them in another order, and negated."
+    if sizes.max() > 1:
+        template += " Under a repeated eigenvalue it may give any combinations of them."
+    blocks: list[Block] = [
+        Matrix("V", caption, vectors, cells, page_sides(problem)[0], top),
+        say(template, acting.replace("^T", "'")),
+    ]
+    if len(short := np.flatnonzero(sizes < times)):
+        template = (
+            "Eigenvalue {} occurs {} times but has only {}, so $G$ cannot be diagonalised. A "
+            "program fills $V$ up with columns that are all but dependent."
+        )
+        have = count(int(sizes[short[0]]), "independent eigenvector")
+        blocks.append(say(template, decimal(values[short[0]]), times[short[0]], have))
+    return blocks
+
+
+def _eigenspace(matrix: Floats, value: complex, most: int, first: Floats | None) -> Complexes:
+    """Up to `most` orthonormal columns x with Mx = λx, starting with `first` if that is given."""
+    shifted = matrix - (value if value.imag else value.real) * np.eye(len(matrix))
+    known = [] if first is None else [unit_length(first)]
+    # With `first` as one more equation, the solutions are those at right angles to it.
+    _, singular, rows = np.linalg.svd(np.vstack([shifted, *known]))
+    more = min(max(int((singular < SAME).sum()), 1 - len(known)), most - len(known))
+    # As LAPACK does, turn each vector so that its largest entry is real.
+    turned = [x / np.sign(x[np.abs(x).round(9).argmax()]) for x in rows[::-1][:more].conj()]
+    return np.column_stack([*known, *(x.round(12) for x in turned)])

@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache
 from string import ascii_uppercase
 
@@ -13,7 +13,7 @@ from ..arrays import Bools, Floats
 from ..errors import EigensurfError
 from ..network import Network
 from ..progress import Progress, quiet
-from ..rank import Rules
+from ..rank import Rules, pagerank
 from ..rank.classes import closed_classes, periods
 from ..rank.google import checked_alpha
 from ..wording import count
@@ -80,41 +80,48 @@ def exercises(recipe: Recipe, progress: Progress = quiet) -> Iterator[Problem]:
     Asking for more groups leaves the first ones as they were.
     """
     seen: set[bytes] = set()
+    pages = pl.DataFrame({"id": list(ascii_uppercase[: recipe.pages])})
     for group in range(1, recipe.groups + 1):
         rng = np.random.default_rng([recipe.seed, group])
         for _ in range(_TRIES):
             progress((group - 1) / recipe.groups, "Making webs")
-            problem = Problem(_web(recipe, rng), recipe.alpha, recipe.rules)
-            scores = problem.solved(problem.alpha).scores
+            linked = _links(recipe, rng)
+            # Pages with the same in-links tie. In a cramped recipe most tries end here, cheaply.
+            if len(set(map(bytes, linked.T))) < recipe.pages:
+                continue
+            web = Network(pages, *np.nonzero(linked))
+            scores = pagerank(web, recipe.alpha, rules=recipe.rules).scores
             # The sorted scores do not depend on the pages' names.
             signature = np.sort(scores).round(7).tobytes()
-            if signature not in seen and _apart(scores) and _well_posed(recipe, problem):
+            if signature not in seen and _apart(scores) and _well_posed(recipe, web):
                 break
         else:
+            found = f"Only {count(group - 1, 'such web')}" if group > 1 else "No such web"
             raise EigensurfError(
-                f"No new web without tied scores was found for group {group}. Try another number "
-                "of pages, fewer dangling pages or traps, or a larger α."
+                f"{found} without tied scores could be found. Try more pages, fewer dangling "
+                "pages or traps, or a larger α."
             )
         seen.add(signature)
         keywords, queries = _keywords(recipe, rng)
-        pages = problem.web.pages.with_columns(pl.Series("keywords", keywords))
-        yield replace(problem, web=problem.web.with_pages(pages, f"Group {group}"), queries=queries)
+        web = web.with_pages(pages.with_columns(pl.Series("keywords", keywords)), f"Group {group}")
+        yield Problem(web, recipe.alpha, recipe.rules, queries)
 
 
 def _apart(scores: Floats) -> bool:
     return bool(np.diff(np.sort(scores)).min() >= _CLEAR_GAP)
 
 
-def _well_posed(recipe: Recipe, problem: Problem) -> bool:
+def _well_posed(recipe: Recipe, web: Network) -> bool:
     """Without traps, the steps before teleportation must come out clear as well."""
     if recipe.drains or recipe.rules.smoothing:
         return True
+    problem = Problem(web, 1.0, recipe.rules)
     google = problem.google(1.0)
     return periods(google, closed_classes(google)).max() == 1 and _apart(problem.solved(1.0).scores)
 
 
-def _web(recipe: Recipe, rng: np.random.Generator) -> Network:
-    """A strongly connected core, which feeds the traps and the dangling pages."""
+def _links(recipe: Recipe, rng: np.random.Generator) -> Bools:
+    """The adjacency matrix of a strongly connected core that feeds traps and dangling pages."""
     n = recipe.pages
     spare = n - recipe.dangling - _TRAP_PAGES * recipe.traps - max(4, n // 2)
     sizes = [_TRAP_PAGES + (k < spare) for k in range(recipe.traps)]
@@ -124,27 +131,24 @@ def _web(recipe: Recipe, rng: np.random.Generator) -> Network:
     # Short hops along the ring keep the drawing readable.
     hops = np.arange(1, core)
     chances = np.minimum(hops, core - hops) ** -1.5
-    for page in range(core):
-        more = rng.choice(hops, rng.integers(0, 4), p=chances / chances.sum())
-        linked[page, (page + more) % core] = True
+    sources = np.repeat(np.arange(core), rng.integers(0, 4, core))
+    linked[
+        sources, (sources + rng.choice(hops, len(sources), p=chances / chances.sum())) % core
+    ] = 1
 
-    def feed(page: int) -> None:
-        linked[(rng.integers(core) + rng.integers(3, size=rng.integers(1, 3))) % core, page] = True
-
-    first = core
+    first, entrances = core, []
     for size in sizes:
         members = np.arange(first, first + size)
-        linked[members, np.roll(members, 1)] = True
-        linked[first, first + 1] = True
-        feed(first + int(rng.integers(size)))
+        linked[members, members - 1 + size * (members == first)] = linked[first, first + 1] = True
+        entrances.append(first)
         first += size
-    for page in range(first, n):
-        feed(page)
+    # Each trap and dangling page has one to three links from neighbours on the ring.
+    fed = np.array([*entrances, *range(first, n)], np.int64)
+    near = rng.integers(core, size=(len(fed), 1)) + rng.integers(3, size=(len(fed), 3))
+    linked[near % core, fed[:, None]] = True
     # Shuffled, so that a page's letter says nothing about its part.
     order = rng.permutation(n)
-    ids = ascii_uppercase[:n]
-    links = np.argwhere(linked[np.ix_(order, order)]).tolist()
-    return Network.from_links([(ids[i], ids[j]) for i, j in links], ids)
+    return linked[order][:, order]
 
 
 def _keywords(recipe: Recipe, rng: np.random.Generator) -> tuple[list[list[str]], list[str]]:

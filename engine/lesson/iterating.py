@@ -47,11 +47,13 @@ def most_steps(problem: Problem) -> int:
 
 
 def start_vector(problem: Problem) -> Floats:
-    if problem.power.start is None:
-        return np.full(problem.web.size, 1 / problem.web.size)
-    start = np.zeros(problem.web.size)
-    start[problem.web.rows([problem.power.start])] = 1
-    return start
+    """By the web's rows, with sum 1."""
+    start, x = problem.power.start, np.zeros(problem.web.size)
+    if isinstance(start, str):
+        x[problem.web.rows([start])] = 1
+    else:
+        x[problem.pages] = start or 1
+    return x / x.sum()
 
 
 def run_power(problem: Problem, alpha: float | None, progress: Progress) -> Run:
@@ -89,6 +91,8 @@ def stopping_rule(problem: Problem) -> str:
 def start_text(problem: Problem) -> str:
     if problem.power.start is None:
         return "the uniform vector"
+    if isinstance(problem.power.start, tuple):
+        return "the given vector (scaled to sum 1)"
     return f"all score on page {problem.names(problem.web.rows([problem.power.start]))[0]}"
 
 
@@ -116,7 +120,9 @@ def power_step(problem: Problem, progress: Progress) -> Section:
         blocks += _verdict(problem, alpha, run, stage)
         if problem.small:
             blocks.append(_iterates(problem, run))
-    caption = rich("The change at each step. The steeper the line, the smaller $|λ_2|$ is.")
+    caption = rich(
+        "The change at each step. In the long run it shrinks by $|λ_2|$ a step, or faster."
+    )
     blocks.append(Convergence(caption, changes, problem.power.tolerance))
     return Section("The power method", blocks)
 
@@ -127,7 +133,7 @@ def _verdict(problem: Problem, alpha: float | None, run: Run, progress: Progress
             answer("*It never stops:* the iterates repeat every {}.", count(run.period, "step")),
             say(
                 "Besides 1, another eigenvalue has modulus 1, so its part of the start vector "
-                "turns round and never shrinks. The eigenvector is the average over one round."
+                "turns round and never shrinks. The average over one round is an eigenvector of 1."
             ),
         ]
     wanted = problem.solved(alpha, progress).scores
@@ -144,6 +150,8 @@ def _verdict(problem: Problem, alpha: float | None, run: Run, progress: Progress
         )
         return [answer(template, steps, gap)]
     several = alpha == 1 and closed_classes(problem.google(1.0)).count > 1
+    # From the teleport vector, the method can only end at the limit that the ranking shows.
+    several = several and not np.allclose(start_vector(problem), problem.google(1.0).teleport)
     why = (
         "Eigenvalue 1 is repeated, so where the method ends depends on where it starts."
         if several

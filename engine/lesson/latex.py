@@ -6,19 +6,8 @@ from dataclasses import asdict
 import numpy as np
 
 from ..picture.palette import LIGHT
-from .blocks import (
-    Block,
-    Convergence,
-    Eigenvalues,
-    Matrix,
-    Paper,
-    Paragraph,
-    Side,
-    Sparsity,
-    Table,
-    WebFigure,
-)
-from .drawing import Drawing, complex_plane, convergence_plot, sparsity_plot
+from .blocks import Block, Eigenvalues, Matrix, Paper, Paragraph, Side, Table, WebFigure
+from .drawing import Drawing, plot_of
 from .matrices import adjacency, page_sides
 from .notation import LATEX_SYMBOLS, Rich, math_latex, one_line
 from .templates import filled
@@ -90,18 +79,16 @@ def _block(block: Block) -> str:
             command = {"answer": r"\answer", "heading": r"\subsection*"}.get(role)
             return f"{command}{{{_spans(text)}}}" if command else _spans(text)
         case Eigenvalues():
-            both = f"{_table(block.table)}\\hspace{{12mm}}%\n{_tikz(complex_plane(block))}"
+            both = f"{_table(block.table)}\\hspace{{12mm}}%\n{_tikz(plot_of(block))}"
             return _display(block.table.caption, both)
         case Matrix():
             return _display(block.caption, _matrix(block))
         case Table():
             return _display(block.caption, _table(block))
-        case Convergence():
-            return _display(block.caption, _tikz(convergence_plot(block)))
-        case Sparsity():
-            return _display(block.caption, _tikz(sparsity_plot(block)))
         case WebFigure():
             return _display(block.caption, _web(block)) if block.problem.small else ""
+        case _:
+            return _display(block.caption, _tikz(plot_of(block)))
 
 
 def _display(caption: Rich, body: str) -> str:

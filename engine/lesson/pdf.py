@@ -8,19 +8,8 @@ from typing import Any
 
 from ..picture import graph_svg
 from ..picture.palette import LIGHT
-from .blocks import (
-    Block,
-    Convergence,
-    Eigenvalues,
-    Matrix,
-    Paper,
-    Paragraph,
-    Side,
-    Sparsity,
-    Table,
-    WebFigure,
-)
-from .drawing import Drawing, complex_plane, convergence_plot, sparsity_plot
+from .blocks import Block, Eigenvalues, Matrix, Paper, Paragraph, Side, Table, WebFigure
+from .drawing import Drawing, plot_of
 from .notation import Rich, breakable, math_typst
 from .templates import template
 
@@ -59,7 +48,7 @@ def _block(block: Block) -> dict[str, Any]:
         case Paragraph():
             return {"kind": block.role, "text": _spans(block.text)}
         case Eigenvalues():
-            plane = _drawing(complex_plane(block))
+            plane = _drawing(plot_of(block))
             return {"kind": "eigenvalues", "table": _block(block.table), "drawing": plane}
         case Matrix():
             sides = {"rows": _side(block.rows), "columns": _side(block.columns)}
@@ -78,12 +67,10 @@ def _block(block: Block) -> dict[str, Any]:
                 "align": list(block.align),
                 "marked": sorted(block.marked),
             }
-        case Convergence():
-            body = {"kind": "drawing", "drawing": _drawing(convergence_plot(block))}
-        case Sparsity():
-            body = {"kind": "drawing", "drawing": _drawing(sparsity_plot(block))}
         case WebFigure():
             body = {"kind": "svg", "svg": web_svg(block)}
+        case _:
+            body = {"kind": "drawing", "drawing": _drawing(plot_of(block))}
     return {**body, "caption": _spans(block.caption)}
 
 

@@ -18,7 +18,7 @@ from ..rank.google import checked_alpha
 from ..rank.links import Links, links_of
 from ..rank.order import Standings, id_places, standings
 from ..text.options import TermOptions
-from ..wording import listed
+from ..wording import count, listed
 from .notation import one_line
 
 T = TypeVar("T")
@@ -47,13 +47,18 @@ class Style:
 
 @dataclass(frozen=True)
 class Power:
-    """How the power method starts and stops. `start` is a page; None is the uniform vector."""
+    """How the power method starts and stops.
 
-    start: str | None = None
+    `start` is a page's id, or a vector in the order of the ids. None is the uniform vector.
+    """
+
+    start: str | tuple[float, ...] | None = None
     norm: float = 2
     tolerance: float = 1e-5
 
     def __post_init__(self) -> None:
+        if isinstance(self.start, tuple) and (sum(self.start) <= 0 or min(self.start) < 0):
+            raise EigensurfError("A start vector needs a positive entry, and no negative one.")
         if self.norm not in NORMS:
             raise EigensurfError(f"The norm is 1, 2 or max; not {self.norm}.")
         if not 1e-15 <= self.tolerance <= 1:
@@ -93,6 +98,11 @@ class Problem:
         if self.web.size == 0:
             raise EigensurfError("The web has no pages, so there is nothing to work out.")
         object.__setattr__(self, "alpha", checked_alpha(self.alpha, self.rules))
+        if isinstance(start := self.power.start, tuple) and len(start) != self.web.size:
+            raise EigensurfError(
+                f"The start vector has {count(len(start), 'number')}, and the web has "
+                f"{count(self.web.size, 'page')}."
+            )
 
     @property
     def small(self) -> bool:

@@ -23,6 +23,8 @@ from .solution import rules_text
 from .templates import filled
 
 _WIDTH = 96
+_DENSE_PAGES = 500
+"""Up to here a script decomposes dense matrices within seconds, and so works every step."""
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,9 @@ def script_of(problem: Problem, language: Language, progress: Progress = quiet) 
 
     places, links = id_places(web) + first, adjacency(problem)[problem.pages].tocoo()
     weighted = bool((links.data != 1).any())
-    compared = problem.small and not rules.smoothing
+    dense = web.size <= _DENSE_PAGES
+    compared = dense and not rules.smoothing
+    start = start_vector(problem)[problem.pages]
     values = {
         "name": language.text(web.name),
         "rules": _ascii(rules_text(rules, problem.alpha)),
@@ -88,12 +92,14 @@ def script_of(problem: Problem, language: Language, progress: Progress = quiet) 
         "_": "    " * compared,  # the indent of lines that then stand in a loop over α
         "epsilon": rules.smoothing,
         "chosen": items(places[google.teleport > 0]) if rules.teleport_to else "",
-        "start": "" if power.start is None else str(places[start_vector(problem).argmax()]),
+        "start_page": str(start.argmax() + first) if isinstance(power.start, str) else "",
+        "start": items(start.tolist()) if isinstance(power.start, tuple) else "",
+        "uniform": power.start is None,
         "norm": language.infinity if power.norm == math.inf else int(power.norm),
         "tolerance": power.tolerance,
         "most_steps": most_steps(problem),
         "shown": problem.listed_pages,
-        "small": problem.small,
+        "small": dense,
         "several": not rules.smoothing and closed_classes(problem.google(1.0)).count > 1,
         "to_all": google.dangling_rule == "all",
         "to_others": google.dangling_rule == "others",

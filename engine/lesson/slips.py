@@ -47,6 +47,15 @@ UNIT_LENGTH = Slip(
     "The squares of these scores sum to 1, as eig returns them. Divide the vector by its sum.",
 )
 SUM_N = Slip("Sum n instead of sum 1", "These scores average 1. Divide the vector by its sum.")
+LARGEST_ONE = Slip("Largest 1 instead of sum 1", "Divide the vector by its sum.")
+NEGATED = Slip(
+    "Signs reversed",
+    "A negated eigenvector is still one, but scores cannot be negative. Divide the vector by its "
+    "sum, and not by its norm.",
+)
+WORST_FIRST = Slip("Sorted the wrong way", "The lowest score comes first here. Sort descending.")
+UNSORTED = Slip("Not sorted", "These pages stand in the order of their ids. Sort them by score.")
+_USUAL_ALPHAS = (DEFAULT_ALPHA, 0.9, 0.8, 0.5)
 _DANGLING = {
     "all": "jump as a teleport does, to themselves too",
     "others": "link to every other page, but not to themselves",
@@ -55,9 +64,12 @@ _DANGLING = {
 
 
 def attempts(problem: Problem, slips: int, scaled: bool, progress: Progress) -> Iterator[Attempt]:
-    """What exactly this many slips give. `scaled` includes those that leave the order alone."""
+    """What exactly this many slips give. `scaled` includes those that leave the order alone.
+
+    Slips in setting up come first: of hundreds of iterates, one may well fit by chance.
+    """
     changes = list(_changes(problem))
-    for number in range(slips + 1):
+    for number in range(slips, -1, -1):
         for chosen in combinations(changes, number):
             if len({kind for kind, _, _ in chosen}) < number:
                 continue
@@ -91,10 +103,11 @@ def _changes(problem: Problem) -> Iterator[tuple[str, Slip, Change]]:
     elif alpha != 1:
         advice = f"It belongs to α = 1, where the question has α = {setting(alpha)}."
         yield "α", Slip("No teleportation", advice), at(1.0)
-    if alpha != DEFAULT_ALPHA:
-        asked = "smoothing" if alpha is None else f"α = {setting(alpha)}"
-        advice = f"It belongs to the usual α = {DEFAULT_ALPHA}, where the question has {asked}."
-        yield "α", Slip("Another α", advice), at(DEFAULT_ALPHA)
+    asked = "smoothing" if alpha is None else f"α = {setting(alpha)}"
+    for usual in _USUAL_ALPHAS:
+        if usual != alpha and usual != round(1 - (alpha or 0), 14):
+            advice = f"It belongs to α = {usual}, where the question has {asked}."
+            yield "α", Slip("Another α", advice), at(usual)
     for rule, how in _DANGLING.items():
         if rule != rules.dangling and alpha is not None:
             advice = f"It lets dangling pages {how}. Here they {_DANGLING[rules.dangling]}."
@@ -133,6 +146,8 @@ def _workings(problem: Problem, slips: int, scaled: bool, progress: Progress) ->
                 yield (*made, UNIT_LENGTH), x / np.linalg.norm(x)
                 yield (*made, UNIT_LENGTH), -x / np.linalg.norm(x)
                 yield (*made, SUM_N), x * len(x)
+                yield (*made, LARGEST_ONE), x / x.max()
+                yield (*made, NEGATED), -x
 
 
 def _most_steps(problem: Problem) -> int:

@@ -4,7 +4,7 @@ from ..progress import Progress, part
 from ..wording import count
 from .blocks import Block, Section, answer, formula, say
 from .course import adjacency_blocks, scaling_blocks
-from .eigen import eigenvalue_blocks, eigenvectors, spectrum_at
+from .eigen import eigenvalue_blocks, eigenvector_blocks, spectrum_at
 from .matrices import adjacency, square
 from .notation import rich
 from .numbers import decimal, setting
@@ -44,10 +44,11 @@ def epsilon_step(problem: Problem, progress: Progress) -> Section:
 
 def normalise_step(problem: Problem, progress: Progress) -> Section:
     google = problem.google(None, progress)
+    links = "$d$ links" if problem.web.weights is None else "links of total weight $d$"
     blocks: list[Block] = [
         say(
             "Divide each {} of $B$ by its sum to get $G$, whose entries are the chances of a "
-            "surfer's next move. A page with $d$ links follows one of them with chance",
+            f"surfer's next move. On a page with {links}, a surfer follows one of them with chance",
             problem.line,
         ),
         formula("d/(d + εn)"),
@@ -75,7 +76,7 @@ def decompose_step(problem: Problem, progress: Progress) -> Section:
     ]
     if problem.small:
         matrix, scores = problem.google(None).dense(), problem.solved(None).scores
-        blocks.append(eigenvectors(problem, "G", matrix, found, scores))
+        blocks += eigenvector_blocks(problem, matrix, found, scores)
     return Section("The eigendecomposition", blocks)
 
 

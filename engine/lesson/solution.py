@@ -7,6 +7,7 @@ from itertools import compress
 import numpy as np
 
 from ..arrays import Floats
+from ..network import UNTITLED
 from ..picture import layout
 from ..progress import Progress, part, quiet
 from ..rank import Ranking, Rules
@@ -21,6 +22,7 @@ from .numbers import setting
 from .problem import Problem
 from .querying import query_step
 
+_ABOUT = "PageRank, step by step"
 _MOST_LAID_OUT = 30_000
 """Beyond this, a paper draws the web only where its positions are given."""
 
@@ -106,7 +108,9 @@ def worked_solution(
         blocks.append(link_table(problem))
     size = f"{count(web.size, 'page')}, {count(problem.links.count, 'link')}"
     overview = Section("The web and the rules", blocks)
-    return Paper(one_line(web.name), f"PageRank, step by step · {size}", [overview, *steps])
+    if web.name == UNTITLED:
+        return Paper(_ABOUT, size, [overview, *steps])
+    return Paper(one_line(web.name), f"{_ABOUT} · {size}", [overview, *steps])
 
 
 def link_table(problem: Problem) -> Table:

@@ -16,6 +16,7 @@ from ...engine.lesson.assignments import HANDOUTS, KEYS, in_the_way, left_over, 
 from ...engine.lesson.exercises import MOST_GROUPS, PAGES, Recipe, themes
 from ...engine.rank import DEFAULT_ALPHA, PRESETS
 from ..document import Document
+from ..rules_dialog import PRESET_NAMES
 from ..widgets.basics import STRETCH, Choice, button, card, column, described, label, row
 from ..widgets.file_dialogs import ask_folder
 from ..widgets.inputs import whole_number
@@ -48,9 +49,9 @@ class AssignmentsDialog(QDialog):
         )
         self.preset = Choice(
             "Rules",
-            {name: name.capitalize().replace("-", " ") for name in PRESETS},
+            PRESET_NAMES,
             lambda _: self._validate(),
-            "Standard: a dangling page jumps to all pages. Other pages: to all but itself. "
+            "Standard: a dangling page jumps to all pages. To others: to all but itself. "
             "Smoothed: 0.001 is added to every entry, in place of α.",
         )
         self.preset.set_value(document.rules.preset)

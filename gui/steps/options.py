@@ -5,6 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from ...engine.lesson.answers import read_vector
 from ...engine.lesson.problem import Power, Problem, Style
 from ..document import Document
 
@@ -26,24 +27,38 @@ class Options(QObject):
         self.power = replace(self.power, **fields)
         self.changed.emit()
 
+    def typed_query(self) -> str | None:
+        found = self._document.match
+        return found.query.strip() if found and found.valid and not found.fault else None
+
+    def queries(self) -> tuple[str, ...]:
+        """The kept queries, and then the one being typed."""
+        return tuple(dict.fromkeys(filter(None, [*self._document.queries, self.typed_query()])))
+
     def problem(self) -> Problem:
-        """The Document's web as it stands. The query being typed comes before the kept ones."""
+        """The Document's web as it stands."""
         document = self._document
-        found = document.match
-        typed = [found.query.strip()] if found and found.valid and not found.fault else []
         return Problem(
             document.web,
             None if document.rules.smoothing else document.alpha,
             document.rules,
-            tuple(dict.fromkeys([*typed, *document.queries])),
+            self.queries(),
             self.style,
             self.power,
             document.terms,
         )
 
+    def set_start_vector(self, text: str) -> None:
+        """Refuses one that does not fit the web, and then keeps the start that it had."""
+        power = replace(self.power, start=read_vector(text))
+        self.set_power(start=replace(self.problem(), power=power).power.start)
+
     def _check_start(self) -> None:
-        start = self.power.start
-        if start is not None and not (self._document.web.pages["id"] == start).any():
+        start, web = self.power.start, self._document.web
+        if start is None:
+            return
+        fits = len(start) == web.size if isinstance(start, tuple) else start in web.pages["id"]
+        if not fits:
             self.set_power(start=None)
 
 

@@ -31,6 +31,7 @@ from .grids import Grid, MatrixGrid, TableGrid
 _SCROLL_BAR = 11
 _PLANE = 280
 _COPY_BUTTON = 80
+_LOOKS = {"answer": "notice", "fault": "warning", "heading": "heading", "caption": "muted"}
 
 
 class Text(QLabel):
@@ -39,9 +40,9 @@ class Text(QLabel):
     def __init__(self, role: str) -> None:
         super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        with_role(self, {"answer": "notice", "heading": role, "caption": "muted"}.get(role, ""))
+        with_role(self, _LOOKS.get(role, ""))
         self.setFont(font({"formula": 18, "caption": 13}.get(role, 14)))
-        if role == "answer":
+        if role in ("answer", "fault"):
             self.setMargin(8)
         elif role == "heading":
             self.setContentsMargins(0, 10, 0, 0)
@@ -252,13 +253,13 @@ class Page(QScrollArea):
             part.hide()
             part.deleteLater()
 
-    def reveal_first_heading(self) -> None:
-        """Scroll to it, once the new blocks have been laid out."""
+    def reveal_heading(self, ending: str) -> None:
+        """Scroll to the heading that ends so, once the new blocks have been laid out."""
 
         def scroll() -> None:
-            pairs = zip(self.blocks, self.parts, strict=True)
-            if part := next((part for block, part in pairs if _kind(block) == "heading"), None):
-                self.verticalScrollBar().setValue(part.y())
+            for block, part in zip(self.blocks, self.parts, strict=True):
+                if _kind(block) == "heading" and part.accessibleName().endswith(ending):
+                    self.verticalScrollBar().setValue(part.y())
 
         QTimer.singleShot(20, self, scroll)
 

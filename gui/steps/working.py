@@ -8,27 +8,17 @@ from PySide6.QtWidgets import QTabBar
 
 from ...engine.errors import EigensurfError
 from ...engine.lesson.blocks import Block, Section, say
-from ...engine.lesson.problem import NORMS, PRINTED_PAGES
+from ...engine.lesson.problem import PRINTED_PAGES
 from ...engine.lesson.solution import Step, rules_text, steps_of, work_step
 from ...engine.wording import count
 from ..document import Document
 from ..state import Emphasis, ShownScores
-from ..widgets.basics import (
-    STRETCH,
-    Choice,
-    ElidedLabel,
-    box,
-    captioned,
-    column,
-    label,
-    row,
-    rule,
-    tooltip,
-)
+from ..widgets.basics import Choice, ElidedLabel, column, label, row, rule, tooltip
 from ..widgets.panel import Panel
 from ..widgets.query_box import QueryBox
 from .options import options_of
 from .page import Page
+from .power import PowerControls
 
 _MOST_QUERIES = 20
 
@@ -57,26 +47,7 @@ class Working(Panel):
             lambda value: options.set_style(sources=value),
             "Whether a row or a column holds a page's out-links. Courses differ; scores do not.",
         )
-        self.start = Choice(
-            "Start",
-            changed=lambda value: options.set_power(start=value),
-            tip="The first vector. On a large web, select a page to have it offered here.",
-        )
-        self.start.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
-        self.norm = Choice(
-            "Norm",
-            NORMS,
-            lambda value: options.set_power(norm=value),
-            "How the change is measured: by the sum of its entries, its length or its largest.",
-        )
-        self.tolerance = Choice(
-            "Tolerance",
-            {float(f"1e-{k}"): f"1e-{k}" for k in range(1, 15)},
-            lambda value: options.set_power(tolerance=value),
-            "The method stops once a step changes the vector by no more than this.",
-        )
-        controls = (self.start, self.norm, self.tolerance)
-        self.power = box(row(*(captioned(c.accessibleName(), c) for c in controls), STRETCH))
+        self.power = PowerControls(document)
         top = row((self.title, 1), self.numbers, self.sources)
         parts = (self.tabs, top, self.rules, self.power, self.query, rule(), (self.page, 1))
         self.setLayout(column(*parts))
@@ -85,7 +56,7 @@ class Working(Panel):
         self.page.pointed.connect(self._light)
         self.follow(document.settings_changed, document.terms_changed, options.changed)
         document.parameter_changed.connect(self._parameter_changed)
-        document.selection_changed.connect(self._offer_starts)
+        self.query.edit.returnPressed.connect(self._keep_query)
         for signal in (document.hits_changed, document.queries_changed):
             signal.connect(self._queries_changed)
         self._show_controls()
@@ -100,10 +71,17 @@ class Working(Panel):
             return
         problem, number = self.options.problem(), self.tabs.currentIndex() + 1
         more: list[Block] = []
-        if self.step.name == "Queries" and (rest := len(problem.queries) - _MOST_QUERIES) > 0:
-            problem = replace(problem, queries=problem.queries[:_MOST_QUERIES])
-            others = count(rest, "further query", "further queries")
-            more.append(say("The report has {}. To see one here, type it above.", others))
+        if self.step.name == "Queries":
+            typed, queries = self.options.typed_query(), problem.queries
+            shown = [
+                query for k, query in enumerate(queries) if k < _MOST_QUERIES or query == typed
+            ]
+            problem = replace(problem, queries=shown)
+            if rest := len(queries) - len(shown):
+                others = count(rest, "further query", "further queries")
+                more.append(say("The report has {}. To see one here, type it above.", others))
+            elif typed not in (None, *self.document.queries):
+                more.append(say("Press *Enter* to keep this query, and then type the next."))
         if self.section is None and not problem.small:
             self._say("Working it out…")
         self.compute(
@@ -142,24 +120,15 @@ class Working(Panel):
         self.numbers.setVisible(document.web.size <= PRINTED_PAGES)
         self.numbers.set_value(options.style.fractions_under(document.rules))
         self.sources.set_value(options.style.sources_under(document.rules))
-        self.norm.set_value(options.power.norm)
-        self.tolerance.set_value(options.power.tolerance)
-        self._offer_starts()
 
     def _show_rules(self) -> None:
         rules = self.document.rules
         self.rules.setText(rules_text(rules, None if rules.smoothing else self.document.alpha))
 
-    def _offer_starts(self) -> None:
-        if self.step.name != "Power" or not (web := self.document.web).size:
-            return
-        rows = self.document.selection[-1:]
-        rows = self.options.problem().pages if web.size <= PRINTED_PAGES else rows
-        start = self.options.power.start
-        starts = {None: "Uniform", **({start: f"All on {start[:30]}"} if start else {})}
-        starts |= {web.pages["id"][int(row)]: f"All on {web.label(row)[:30]}" for row in rows}
-        self.start.set_options(starts)
-        self.start.set_value(start)
+    def _keep_query(self) -> None:
+        if query := self.document.query.strip():
+            self.document.set_queries([*self.document.queries, query])
+            self.query.edit.selectAll()
 
     def _turn(self) -> None:
         self.cancel()
@@ -190,8 +159,8 @@ class Working(Panel):
         self.section = section
         self.title.setText(section.title)
         self.page.show_blocks(section.blocks)
-        if self.query.edit.hasFocus() and self.document.hits is not None:
-            self.page.reveal_first_heading()
+        if self.query.edit.hasFocus() and (typed := self.options.typed_query()):
+            self.page.reveal_heading(f": {typed}")
         self._light(None)
         if self.isVisible():
             self.document.show_scores(ShownScores(*section.scores) if section.scores else None)

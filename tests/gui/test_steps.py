@@ -91,18 +91,32 @@ def test_a_matrix_copies_as_it_is_shown(steps, settle):
 
 def test_the_power_method_takes_its_controls(steps, turn, show):
     turn(5)
-    pick(steps.working.start, "All on C")
-    pick(steps.working.norm, "max norm")
-    pick(steps.working.tolerance, "1e-2")
+    pick(steps.working.power.start, "All on C")
+    pick(steps.working.power.norm, "max norm")
+    pick(steps.working.power.tolerance, "1e-2")
     text = turn(5)
     assert "all score on page C" in text and "_∞ ≤ 0.01" in text
     show(Network.from_links(["XY"]))
     assert "the uniform vector" in turn(5)
 
 
-def test_a_typed_query_is_worked_first(steps, turn, document):
+def test_the_power_method_starts_from_a_typed_vector(steps, turn, show):
+    power = steps.working.power
+    turn(5)
+    pick(power.start, "Typed vector")
+    power.vector.setText("3 1")
+    assert "2 numbers" in power.problem.text() and "the uniform vector" in turn(5)
+    power.vector.setText("[3; 1" + "; 0" * 10 + "]")
+    assert "\n0.7500 0.2500 0 0" in turn(5) and not power.problem.isVisible()
+    show(Network.from_links(["XY"]))
+    assert "the uniform vector" in turn(5) and "12 numbers" in power.problem.text()
+
+
+def test_enter_keeps_a_typed_query(steps, turn, document, qtbot):
     document.set_query("Oak AND Ash")
-    assert "Query 1: Oak AND Ash" in turn(8)
+    assert "Query 5: Oak AND Ash" in turn(8) and "Press Enter" in turn(8)
+    qtbot.keyClick(steps.working.query.edit, Qt.Key.Key_Return)
+    assert document.queries == (*COURSE_QUERIES, "Oak AND Ash")
 
 
 @pytest.mark.parametrize(
@@ -154,6 +168,9 @@ def test_the_checker_answers_as_you_type_and_follows_alpha(steps, document, qtbo
     document.set_parameter(1)
     settle()
     assert checker.verdict.right
+    pick(checker.question, "Query: Cherry")
+    checker.edit.setPlainText("D H A K")
+    qtbot.waitUntil(lambda: "Missing: E" in text_of(checker.page.blocks))
     checker.edit.setPlainText("D Z")
     qtbot.waitUntil(lambda: "“Z” is neither" in text_of(checker.page.blocks))
     assert actions.check_answer(document, steps).checker is checker

@@ -64,6 +64,24 @@ def slips(problem, text):
         "4 10 8 6 1 2 9 7 12 11 5 3",
         "[3 9 7 5 0 1 8 6 11 10 4 2]",
         "F B G K",
+        ">> v = V(:,1)/sum(V(:,1))\n\nv =\n\n" + "\n".join(FOUR) + "\n\n>> ",
+        "v = 12×1\n" + "\n".join(FOUR),
+        "Out[3]: " + repr(X + 1e-17j),
+        f"PageRank after 14 iterations:\n{X}",
+        f" [1] {typed(X[:7])}\n [8] {typed(X[7:])}",
+        rf"$({', '.join(FOUR)})^\top$",
+        typed(np.sort(X)),
+        "\n".join(f"PR({page}) ≈ {score}" for page, score in BEST),
+        ", ".join(f"x_{page} = {score}" for page, score in BEST),
+        "\n".join(f"Rank {k}: Page {p} with score {s}" for k, (p, s) in enumerate(BEST, 1)),
+        "\n".join(f"{k + 1}.0000 {FOUR[k]}" for k in np.argsort(-X)),
+        "\n".join(f"{k} {score}" for k, score in enumerate(FOUR)),
+        "\n".join(f"{k}. {score}" for k, (_, score) in enumerate(BEST, 1)),
+        "Page Sum Length\n____ ___ ___\n" + "\n".join(f"7 {{'{p}'}} {s} 0.3" for p, s in BEST),
+        "The ranking is D, J, H and F.",
+        "I got D-J-H",
+        "1st: D, 2nd: J, 3rd: H",
+        "H < J < D",
     ],
 )
 def test_a_right_answer_is_right_however_it_is_written(course, text):
@@ -105,6 +123,9 @@ def leaky_solve():
         (X / np.linalg.norm(X), ["Unit length instead of sum 1"]),
         (-X / np.linalg.norm(X), ["Unit length instead of sum 1"]),
         (12 * X, ["Sum n instead of sum 1"]),
+        (X / X.max(), ["Largest 1 instead of sum 1"]),
+        (-X, ["Signs reversed"]),
+        (dense_pagerank(WEB, 0.9), ["Another α"]),
         (np.linalg.matrix_power(dense_google(WEB), 4).mean(axis=0), ["Too few iterations"]),
         (np.linalg.matrix_power(dense_google(WEB), 9)[0], ["Too few iterations"]),
         (leaky_eigenvector(1), ["No teleportation", "Leaked dangling score"]),
@@ -124,12 +145,21 @@ def test_repeats_counted():
 
 
 def test_a_wrong_order_is_explained(course):
-    assert {"No teleportation"} in slips(course, "D J H F B A I G L K E C")
+    assert slips(course, "D J H F B A I G L K E C")[0] == {"No teleportation"}
+    assert slips(course, "C E K L G I B A F H J D") == [{"Sorted the wrong way"}]
+    assert slips(course, "A D E H K") == [{"Not sorted"}]
     assert "among themselves" in text_of(check(course, "D H C").blocks)
 
 
+def test_the_answer_to_a_query_must_be_whole(course):
+    assert check(course, "D H A K E", query="Cherry").right
+    assert not check(course, "D J H", query="Cherry").right
+    text = text_of(check(course, "D H A B", query="Cherry").blocks)
+    assert "Missing: E and K." in text and "Not responsive: B." in text
+
+
 def test_where_no_slip_fits_it_says_so(course):
-    for text in (typed(np.random.default_rng(0).dirichlet(np.ones(12))), "C E K L G I B A F H J D"):
+    for text in (typed(np.random.default_rng(0).dirichlet(np.ones(12))), "C K E L G I B A F H J D"):
         assert slips(course, text) == []
         assert "None of the common slips" in text_of(check(course, text).blocks)
 
@@ -162,6 +192,7 @@ def test_titles_with_commas_and_ids_that_are_numbers():
         ("0.1 0.2 0.3", "3 numbers, and the web has 12 pages"),
         ("D J Z", "“Z” is neither"),
         ("Z\nD\nJ", "“Z” is neither"),
+        ("Z: 0.1, D: 0.114", "“Z” is neither"),
         ("D J D", "“D” is there twice"),
         ("D 0.1 0.3 J", "each page one score"),
         ("nan " * 12, "neither"),

@@ -6,6 +6,7 @@ import runpy
 import sys
 from dataclasses import replace
 
+import networkx as nx
 import numpy as np
 import pytest
 import scipy.sparse
@@ -27,17 +28,19 @@ from support import CASES, course_web, random_web, real_data
 COURSE = [CASES / "course-web" / "links.csv", "--keywords", CASES / "course-web" / "keywords.txt"]
 TRAPS = Network.from_links(["AB", "BA", "CD", "DC", "EA", "EF"])
 WEIGHTED = Network.from_links([("A", "B", 1.5), ("A", "C", 0.5), ("B", "A", 1), ("B", "B", 2)])
-LARGE = random_web(60, 130)
+LARGE = random_web(510, 1500)
 PROBLEMS = [
     Problem(course_web(), 0.7, Rules(dangling="others"), ["Oak OR NOT (Ash AND Fir)", "NOT Oak"]),
     Problem(course_web(), None, Rules(smoothing=0.001), COURSE_QUERIES, power=Power("C", math.inf)),
     Problem(TRAPS, 1),
+    Problem(TRAPS, power=Power((3, 0, 1, 0, 0, 0.5))),
     Problem(WEIGHTED, 0.5, Rules(dangling="self", self_links="drop"), power=Power(None, 1, 1e-9)),
     Problem(WEIGHTED, rules=Rules(teleport_to=("B",))),
     Problem(Network.from_links([], ["only"]), queries=["only"]),
     Problem(LARGE, rules=Rules(dangling="others"), queries=["3 OR 5 OR 8", "NOT 4"]),
     Problem(LARGE, rules=Rules(smoothing=0.01)),
     Problem(LARGE, 0.9, Rules(teleport_to=("1", "2", "7"))),
+    Problem(random_web(60, 130)),
 ]
 
 
@@ -56,6 +59,11 @@ def assert_prints_the_working(output, problem):
     run = run_power(problem, problem.alpha, quiet)
     lines.append(f"Power steps: {run.steps if run.settled else 'does not settle'}")
     assert "\n".join(lines) + "\n" in output.replace("  0.000  0.000\n", "  0  0\n")
+    parts = nx.number_strongly_connected_components(nx.DiGraph(problem.web.adjacency()))
+    if problem.web is LARGE:
+        assert f"Strong components: {parts}\n" in output
+    elif not problem.rules.smoothing:
+        assert f"before the fix: {'yes' if parts == 1 else 'no'}" in output
     for query in problem.queries:
         hits = search(problem.web, query, alpha=problem.alpha, rules=problem.rules).rows
         assert (
@@ -138,6 +146,8 @@ def test_the_command_refuses_what_it_cannot_write_and_loses_nothing(tmp_path, ca
     (source := tmp_path / "web.m").write_text("A B\nB A\n")
     assert report(source, "--out", source) == 2
     assert report(*COURSE, "--out", source, "--start", "nowhere") == 2
+    assert report(*COURSE, "--out", source, "--start-vector", "[1 0 0]") == 2
+    assert "3 numbers, and the web has 12 pages" in capsys.readouterr().err
     assert source.read_text() == "A B\nB A\n"
     assert list(tmp_path.iterdir()) == [source]
 
@@ -160,7 +170,7 @@ def values_of(block):
 
 
 def test_copies_hold_the_same_matrix_in_numpy(course):
-    for block in copyable(course) + copyable(PROBLEMS[6]):
+    for block in copyable(course) + copyable(PROBLEMS[-1]):
         names = {"np": np, "scipy": scipy}
         exec(matrix_text(block, "NumPy"), names)
         copied = scipy.sparse.csr_array(names[block.name]).toarray()
@@ -168,7 +178,7 @@ def test_copies_hold_the_same_matrix_in_numpy(course):
 
 
 def test_copies_hold_the_same_matrix_in_matlab(course, tmp_path, tool):
-    blocks = copyable(course) + copyable(PROBLEMS[6])
+    blocks = copyable(course) + copyable(PROBLEMS[-1])
     show = "fprintf('%.17g ', real(full({0}))', imag(full({0}))'); fprintf('\\n');\n"
     script = "".join(matrix_text(block, "MATLAB") + show.format(block.name) for block in blocks)
     (tmp_path / "copies.m").write_text(script)

@@ -84,6 +84,7 @@ def test_any_small_web_is_worked_with_true_matrices_and_eigenvectors(web, rules,
                 values = (block.values.conj() * moved).sum(axis=0)
                 assert np.allclose(moved, block.values * values, atol=1e-5)
                 assert (block.values[:, 0].real >= 0).all()
+                assert np.linalg.matrix_rank(block.values, 1e-9) == block.values.shape[1]
     assert np.allclose(last, dense_google(web, alpha, **vars(rules)))
 
 
@@ -118,6 +119,25 @@ def test_special_eigenvalues_are_shown_and_explained():
     assert "1.0000 1.0000 2" in two and "repeated (2 times)" in two
 
 
+def test_the_whole_decomposition_is_shown(course):
+    ours = matrix(course, 3, "V").values
+    theirs = np.linalg.eig(dense_google(course.web, 1).T).eigenvectors
+    assert ours.shape == (12, 12)
+    assert np.allclose(np.abs(ours.conj().T @ theirs).max(axis=0), 1)
+    islands = Problem(Network.from_links(["AB", "BA", "CD", "DC"]))
+    assert matrix(islands, 3, "V").columns.labels == ["1.0000"] * 2 + ["−1.0000"] * 2
+    assert "0 occurs 3 times but has only 1 independent" in step(["AB", "BC"], 2)
+
+
+@pytest.mark.parametrize(
+    ("start", "cause"),
+    [((1.0, 2.0), "2 numbers"), ((0.0,) * 12, "positive"), ((2, -1), "negative")],
+)
+def test_a_start_vector_must_fit(course, start, cause):
+    with pytest.raises(EigensurfError, match=cause):
+        replace(course, power=Power(start))
+
+
 def test_both_orders_are_shown_where_the_dangling_rules_differ():
     links = ["AB", "AC", "BA"]
     text = step(links, 4)
@@ -125,10 +145,16 @@ def test_both_orders_are_shown_where_the_dangling_rules_differ():
     assert "same order" in text_of(work_step(Problem(course_web()), 4).blocks)
 
 
-@pytest.mark.parametrize("power", [Power(None, 1, 1e-8), Power("E", math.inf, 1e-3), Power("C")])
-def test_the_power_method_counts_as_a_dense_loop_does(course, power):
+@pytest.mark.parametrize(
+    ("power", "x"),
+    [
+        (Power(None, 1, 1e-8), np.full(12, 1 / 12)),
+        (Power("E", math.inf, 1e-3), np.eye(12)[4]),
+        (Power(tuple(range(12))), np.arange(12) / 66),
+    ],
+)
+def test_the_power_method_counts_as_a_dense_loop_does(course, power, x):
     google = dense_google(course.web)
-    x = np.full(12, 1 / 12) if power.start is None else np.eye(12)[ord(power.start) - ord("A")]
     steps = 1
     while np.linalg.norm(x @ google - x, power.norm) > power.tolerance:
         x, steps = x @ google, steps + 1
