@@ -40,7 +40,7 @@ def complete(web: Network, text: str, most: int = 8) -> list[str]:
             term = postings.spellings[row]
             ending = term + '"' if in_quotes else as_typed(term)
             offers.setdefault(postings.terms[row], text[:start] + ending)
-    return [offer for offer in offers.values() if offer != text][:most]
+    return list(offers.values())[:most]
 
 
 def corrections(query: str, unknown: list[Term], index: Index) -> tuple[str, ...]:

@@ -7,7 +7,6 @@ from typing import TypeVar
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array, vstack
 
 from ..network import Network
 from ..progress import Progress, part, quiet
@@ -44,6 +43,8 @@ def term_counts(
 
 
 def _choose(index: Index, options: TermOptions, progress: Progress) -> Postings:
+    from scipy.sparse import csr_array, vstack
+
     progress(0.8, "Choosing the terms")
     words = index.words
     kept = ~words.terms.is_in(list(options.stop_words)) & (

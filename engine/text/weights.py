@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array
 
 from ..arrays import Floats, Ints, Sparse
 from ..network import Network
@@ -39,8 +38,9 @@ def weigh(counts: Sparse, weighting: Weighting) -> Sparse:
         lengths = np.bincount(counts.indices, tf, pages)
         damping = k1 * (1 - b + b * lengths / lengths.mean())
         tf *= (k1 + 1) / (tf + damping[counts.indices])
-    tf *= np.repeat(idf(df, pages, weighting), df)
-    return csr_array((tf, counts.indices, counts.indptr), shape=counts.shape)
+    # np.repeat would keep the GIL, and so stall the window on a large web.
+    tf *= idf(df, pages, weighting)[counts.tocoo(copy=False).row]
+    return type(counts)((tf, counts.indices, counts.indptr), shape=counts.shape)
 
 
 @dataclass(frozen=True, eq=False)

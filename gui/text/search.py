@@ -155,6 +155,9 @@ class SearchPanel(Panel):
             self.cancel("account")
             self.account.invite("The scores are hidden." if hidden else "Search for some words.")
             return
+        if not self.isVisible():
+            self.invalidate()
+            return
         if page is None or (shown.fit and shown.found and not shown.found.hits[page]):
             page = first
         name = self.document.web.label(page)[:200]

@@ -1,15 +1,16 @@
 """Topics: the pages on two principal components, the eigenvalues and each component's words."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
-from ...engine.arrays import Ints
+from ...engine.arrays import Floats, Ints
 from ...engine.errors import EigensurfError
 from ...engine.progress import part
 from ...engine.text.columns import rows_with
-from ...engine.text.topic_map import MOST_POINTS, Scatter, scatter
+from ...engine.text.topic_map import MOST_POINTS, Scatter, scatter, topic_layout
 from ...engine.text.topic_model import Topics
 from ...engine.wording import count
 from ..document import Document
@@ -76,6 +77,11 @@ class TopicsPanel(Panel):
     @property
     def axes(self) -> tuple[int, int]:
         return self.across.value, self.up.value
+
+    def graph_layout(self) -> Callable[[Job], Floats]:
+        """For a worker: positions for all pages, by the present settings and components."""
+        analysis, axes, frame = self.controls.analysis(), self.axes, self.document.frame
+        return lambda job: topic_layout(analysis(progress=job), axes, frame and frame.scores, job)
 
     def forget(self) -> None:
         self._say("Finding the topics…")

@@ -1,6 +1,7 @@
 """Text: four views on one index, under the controls for terms and weights."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTabBar, QWidget
@@ -8,18 +9,19 @@ from PySide6.QtWidgets import QTabBar, QWidget
 from ...engine.arrays import Floats
 from ...engine.errors import EigensurfError
 from ...engine.text.index import has_words, richest_field
-from ...engine.text.topic_map import topic_layout
 from ..canvas.view import GraphView
 from ..document import Document
 from ..state import Notice
 from ..widgets.basics import GAP, box, button, card, column, described, row, split, stacked, tooltip
 from ..widgets.panel import Needs, Panel
-from .judging import JudgingPanel
 from .options import Options
 from .page import PagePane
 from .related import RelatedPanel
 from .search import SearchPanel
-from .topics import TopicsPanel
+
+if TYPE_CHECKING:
+    from .judging import JudgingPanel
+    from .topics import TopicsPanel
 
 VIEWS = {
     "Search": ("search", "Order a query’s hits by PageRank, by relevance, or by both."),
@@ -83,14 +85,18 @@ class TextWorkspace(Panel):
     # The two views with plots are built when first needed, so that the workspace opens at once.
 
     @cached_property
-    def judging(self) -> JudgingPanel:
+    def judging(self) -> "JudgingPanel":
+        from .judging import JudgingPanel
+
         panel = JudgingPanel(self.document, self.options)
         panel.tried.connect(lambda: self.open_view("Search"))
         self._views.addWidget(panel)
         return panel
 
     @cached_property
-    def topics(self) -> TopicsPanel:
+    def topics(self) -> "TopicsPanel":
+        from .topics import TopicsPanel
+
         panel = TopicsPanel(self.document, self.options)
         panel.controls.map.clicked.connect(self._show_map)
         self._views.addWidget(panel)
@@ -149,8 +155,7 @@ class TextWorkspace(Panel):
         self.graph.fit()
 
     def _lay_out_by_topics(self, asked: bool = True) -> None:
-        document, analysis, axes = self.document, self.topics.controls.analysis(), self.topics.axes
-        scores = document.frame and document.frame.scores
+        document = self.document
         self.map.setChecked(True)
 
         def place(positions: Floats) -> None:
@@ -165,7 +170,7 @@ class TextWorkspace(Panel):
                 document.notify("topic map", Notice(str(error), problem=True, seconds=6))
 
         self.compute(
-            lambda job: topic_layout(analysis(progress=job), axes, scores, job),
+            self.topics.graph_layout(),
             place,
             kind="map",
             failed=failed,

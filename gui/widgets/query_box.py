@@ -2,8 +2,8 @@
 
 from html import escape
 
-from PySide6.QtCore import QStringListModel, Qt
-from PySide6.QtWidgets import QCompleter, QLabel, QLineEdit, QMenu, QSizePolicy, QWidget
+from PySide6.QtCore import QModelIndex, QStringListModel, Qt
+from PySide6.QtWidgets import QCompleter, QLabel, QLineEdit, QListView, QMenu, QSizePolicy, QWidget
 
 from ...engine.text import complete, read_queries
 from ...engine.text.index import richest_field
@@ -33,6 +33,10 @@ class QueryBox(QWidget):
         self._completer = QCompleter(self._completions, self)
         self._completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
         self._completer.setWidget(self.edit)
+        self._popup = described(QListView(), "Completions")
+        self._popup.setStyleSheet("QListView { border: 1px solid palette(mid); }")
+        self._popup.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
+        self._completer.setPopup(self._popup)
         self._completer.activated.connect(self.edit.setText)
         self.menu = QMenu(self)
         self.menu.aboutToShow.connect(self._fill_menu)
@@ -91,12 +95,13 @@ class QueryBox(QWidget):
         def offer(completions: list[str]) -> None:
             # A finished term needs no list, which would only cover the hits.
             finished = text.casefold() in map(str.casefold, completions)
-            popup = self._completer.popup()
             if completions and not finished and text == self.edit.text() and self.edit.hasFocus():
                 self._completions.setStringList(completions)
                 self._completer.complete()
-            elif popup:
-                popup.hide()
+                # Enter must not turn "dog" into "dogma" unless that was chosen.
+                self._popup.setCurrentIndex(QModelIndex())
+            else:
+                self._popup.hide()
 
         self._document.jobs.start("complete", lambda progress: complete(web, text), offer)
 

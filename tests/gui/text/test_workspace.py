@@ -2,6 +2,7 @@ import numpy as np
 import polars as pl
 import pytest
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QApplication
 
 from eigensurf.engine import Network, load, search
 from eigensurf.engine.examples import examples
@@ -53,6 +54,29 @@ def test_each_order_lists_and_explains_what_the_engine_finds(qtbot, text, papers
     marked = {words.lower() for words, is_match in panel.hits.details[expected[1].row] if is_match}
     assert marked
     assert marked <= {"spider", "web"}
+
+
+def test_titles_carry_their_own_marks_and_the_first_hit_is_explained(show, text):
+    web = Network.from_links(["ab"], titles={"a": "Elm", "b": "Of the very old Café oak"})
+    show(web, query="oak -elm")
+    assert text.search.hits.details == {1: [("Of the very old Café ", False), ("oak", True)]}
+    assert text.search.account.heading.text() == "Score 0.6491: Of the very old Café oak"
+    assert text.page.terms.isVisible()
+
+
+def test_enter_takes_only_a_completion_that_was_chosen(qtbot, show, text, settle):
+    show(written("dogma", "dogs"))
+    box = text.search.query
+    box.edit.setFocus()
+    qtbot.waitUntil(box.edit.hasFocus)
+    for keys, expected in (([], "dog"), ([Qt.Key.Key_Down], "dogma")):
+        box.edit.clear()
+        qtbot.keyClicks(box.edit, "dog")
+        settle()
+        popup = QApplication.activePopupWidget()
+        for key in (*keys, Qt.Key.Key_Return):
+            qtbot.keyClick(popup, key)
+        assert box.edit.text() == expected
 
 
 def test_the_hits_follow_alpha(show, text, document, settle):
