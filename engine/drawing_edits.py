@@ -7,6 +7,7 @@ from string import ascii_uppercase
 
 import polars as pl
 
+from .arrays import Floats
 from .edits import (
     AddLinks,
     AddPages,
@@ -50,6 +51,10 @@ def add_page(place: Place, linked_from: str | None = None) -> Edit:
         return [AddPages(pl.DataFrame({"id": [name]})), *link]
 
     return Edit("Add page", [Planned(steps)])
+
+
+def move_page(web: Network, row: int, place: Place | Floats) -> Edit:
+    return Edit("Move page", [], {web.pages["id"][int(row)]: tuple(map(float, place))})
 
 
 def add_link(source: str, target: str) -> Edit:

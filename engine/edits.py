@@ -239,11 +239,15 @@ def _insert(array: Any, at: Ints, values: Any) -> Any:
 
 @dataclass(frozen=True)
 class Edit:
-    """Steps that users see as one ("Add link"). `places` says where new pages are drawn."""
+    """Steps that users see as one ("Add link"). `places` puts pages, new or old, by id."""
 
     label: str
     steps: Sequence[Step]
     places: Mapping[str, Sequence[float]] = field(default_factory=dict)
+
+    def moves_same(self, other: "Edit") -> bool:
+        """Whether both only move pages, and the same ones."""
+        return not (self.steps or other.steps) and self.places.keys() == other.places.keys()
 
 
 def adoption(label: str, web: Network, joined: Network) -> Edit:
@@ -272,7 +276,7 @@ class Edited:
 def apply_edit(
     web: Network, edit: Edit, positions: Floats | None = None, repeats: Repeats = "merge"
 ) -> Edited:
-    """The web after `edit`. Pages that stay keep their positions."""
+    """The web after `edit`. Pages keep their positions, unless it gives them others."""
     draft = Draft(web, np.arange(web.size), repeats, dict(edit.places))
     undo = draft.apply(edit.steps)
     stayed = np.flatnonzero(draft.origin >= 0)
@@ -287,8 +291,9 @@ def apply_edit(
     if len(stayed) < draft.web.size:
         placed[:] = carry_positions(web, positions, draft.web)
     placed[stayed] = positions[draft.origin[stayed]]
-    if draft.places:
-        placed[draft.rows(list(draft.places))] = list(draft.places.values())
-    gone = np.flatnonzero(moved < 0)
-    places = dict(zip(web.pages["id"][gone], positions[gone].tolist(), strict=True))
+    put = draft.rows(list(draft.places))
+    if len(put):
+        placed[put] = list(draft.places.values())
+    left = np.flatnonzero((moved < 0) | np.isin(moved, put))
+    places = dict(zip(web.pages["id"][left], positions[left].tolist(), strict=True))
     return Edited(draft.web, placed, Edit(edit.label, undo, places), moved)
