@@ -1,7 +1,7 @@
 """The solvers side by side: each one's error bound after each of its iterations."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -58,27 +58,16 @@ def race(
         yield _run(google, name, iteration_cap(web), labelled(stage, "Comparing solvers"))
 
 
-@dataclass(frozen=True)
-class _Recording(Effort):
-    """Keeps the number of each iteration beside its error: not every solver reports them all."""
-
-    points: list[tuple[int, float]] = field(default_factory=list)
-
-    def report(self, google: GoogleMatrix, iteration: int, residual: float) -> None:
-        if self.record:
-            self.points.append((iteration, google.error(residual)))
-        super().report(google, iteration, residual)
-
-
 def _run(google: GoogleMatrix, name: str, cap: int, progress: Progress) -> Run:
     most = MAX_ITERATIONS if name in ONE_OFF else cap
-    effort = _Recording(max_iterations=most, progress=progress, record=lambda _: None)
+    points: list[tuple[int, float]] = []
+    effort = Effort(max_iterations=most, progress=progress, trace=lambda *at: points.append(at))
     solution = solve(google, name, effort)
     done = solution.iterations
     outcome = count(done, SOLVERS[name].counts) if done else "no iterations"
     if not solution.converged:
         outcome = "oscillates" if name == "power" and done < cap else f"unfinished after {done:,}"
-    points = [point for point in effort.points if point[0] < done]
+    points = [point for point in points if point[0] < done]
     # A solver that takes the components in turn has no bound for the whole web until it ends.
     in_turn = name == "auto" and google.links.large
     if in_turn or name in ONE_OFF or any(a[0] >= b[0] for a, b in pairwise(points)):

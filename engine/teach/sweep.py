@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from ..progress import Progress, part, quiet
 from ..rank import DEFAULT_ALPHA, RankCurve, pagerank
 from ..rank.links import links_of
@@ -43,6 +43,19 @@ class Curves:
     swaps: tuple[Swap, ...]
     heights: Floats
     """For each swap, the value at which its two curves cross."""
+
+    def winners(self, ranks: bool = False) -> Bools:
+        """Which of the pages lead the others somewhere. Of pages that tie, the first counts."""
+        values = -self.values if ranks else self.values
+        best = values.max(axis=1, keepdims=True)
+        level = values >= best - TIE * np.abs(best)
+        return np.isin(np.arange(len(self.rows)), level.argmax(axis=1))
+
+    @property
+    def lopsided(self) -> bool:
+        """Whether the best score is so far above most that a plain axis would flatten them."""
+        middle = self.values[len(self.xs) // 2]
+        return bool(middle.max() > 6 * np.median(middle))
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,8 +120,10 @@ class Sweep:
         best = list(dict.fromkeys(np.transpose(places).ravel().tolist()))[:LEADERS]
         # A trap can take everything at the very end, which explains why the others fall.
         end = SMOOTHING_RANGE[0] if self.smoothed else 1.0
-        if end in self.solved and (winner := int(self._best(end, among)[0])) not in best:
-            best = [*best[: LEADERS // 3], winner, *best[LEADERS // 3 : LEADERS - 1]]
+        if end in self.solved:
+            winner = int(self._best(end, among)[0])
+            if winner not in best and self.solved[end][winner] > 1 / self.curve.web.size:
+                best = [*best[: LEADERS // 3], winner, *best[LEADERS // 3 : LEADERS - 1]]
         return np.array(list(dict.fromkeys(best + ([] if also is None else also.tolist()))), int)
 
     def _best(self, x: float, among: Ints | None) -> Ints:

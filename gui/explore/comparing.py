@@ -18,6 +18,7 @@ _TIP = (
     "Kendall’s τ is 1 where two orders agree on every pair of pages, and −1 where one reverses "
     "the other. The L1 distance adds up the differences of the scores: 0 to 2."
 )
+_FINAL = "The table keeps the final scores."
 
 
 def pin(document: Document) -> None:
@@ -35,7 +36,6 @@ class Comparing(Panel):
         self._measure: Measure | None = None
         self._measured: tuple[Baseline, Rules] | None = None
         self.figures = ElidedLabel(role="caption")
-        self.figures.setToolTip(tooltip(_TIP))
         tip = "Keep this ranking. Then change α, a rule or a link, and see who rises and falls."
         self.pin = button("Pin", lambda: pin(document), tip, role="link")
         others = button("Compare ▾", tip="Set PageRank beside another measure.", role="link")
@@ -67,9 +67,10 @@ class Comparing(Panel):
         document = self.document
         baseline, frame = document.baseline, document.frame
         self.clear.setVisible(baseline is not None)
-        if baseline is None or frame is None or document.scores_hidden:
+        if baseline is None or frame is None or document.scores_hidden or document.shown_scores:
             self.cancel("figures")
-            self.figures.clear()
+            self.figures.setToolTip("")
+            self.figures.setText(_FINAL if document.shown_scores else "")
             return
         if self._measure and self._measured and self._measured[0] is baseline:
             # Unlike a pinned ranking, a measure follows the web.
@@ -82,6 +83,7 @@ class Comparing(Panel):
         def done(result: Comparison) -> None:
             tau = "–" if result.tau is None else f"{result.tau:.3f}".replace("-", "−")
             self.figures.setText(f"vs {baseline.label}: τ {tau} · L1 {result.distance:.3g}")
+            self.figures.setToolTip(tooltip(f"{self.figures.text()}\n{_TIP}"))
 
         self.compute(
             lambda job: compare(baseline, frame.web, frame.scores),

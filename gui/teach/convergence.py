@@ -8,8 +8,7 @@ from ..document import Document
 from ..jobs import Job
 from ..widgets.basics import ElidedLabel, row, tooltip
 from ..widgets.marks import Line, Mark, Points
-from ..widgets.plot import Axis
-from .plots import SideLegendPlot
+from ..widgets.plot import Axis, Plot
 from .tab import LARGE, Tab
 
 _TIP = (
@@ -28,7 +27,7 @@ class ConvergenceTab(Tab):
     def __init__(self, document: Document, graph: GraphView) -> None:
         super().__init__(document, graph)
         self.runs: dict[str, Run] = {}
-        self.plot = SideLegendPlot("Convergence")
+        self.plot = Plot("Convergence", side_legend=True)
         self.caption = ElidedLabel(role="caption")
         self.caption.setToolTip(tooltip(_TIP))
         self.set_parts(row(self.plot), self.caption)

@@ -3,8 +3,10 @@
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
 
+from ...engine.arrays import Bools
 from ...engine.rank.auto import SMALL
 from ...engine.rank.rules import SMOOTHING_RANGE
+from ...engine.teach.chain import LEADERS
 from ...engine.teach.sweep import Curves, Swap, Sweep, rounded
 from ...engine.wording import count
 from ..canvas.view import GraphView
@@ -23,11 +25,13 @@ _NONE = {
     "matching": "Type a query that matches some pages to see their curves.",
 }
 _FEW = 7
-"""Up to this many curves are all named. Of more, only the first `_COLOURED` stand out."""
-_COLOURED = 5
+"""Up to this many curves are all named, and up to this many swaps all ringed."""
+_NAMED = 5
 _ADDED = 6
 """How many selected pages join the top pages."""
-_ALPHA_AXIS = Axis(limits=(0, 1), ticks={k / 4: f"{k / 4:g}" for k in range(5)})
+_ALPHA_AXIS = Axis(
+    limits=(0, 1), ticks={0: "α = 0", 0.25: "0.25", 0.5: "0.5", 0.75: "0.75", 1: "1"}
+)
 
 
 class CurvesTab(Tab):
@@ -36,22 +40,27 @@ class CurvesTab(Tab):
         self.curves: Curves | None = None
         self._sweep: Sweep | None = None
         self._finishing: Sweep | None = None
+        self._ringed: list[int] = []
+        """The numbers of the swaps that have a ring in the plot."""
+        self._own_pages = self._own_scale = False
+        """Whether the user has chosen. Until then, the choice suits the web and the query."""
         self.plot = Plot("Score against α")
         self.plot.setAccessibleDescription("Drag in the plot to move the slider.")
         self.plot.clicked.connect(self._dragged)
-        self.plot.picked.connect(lambda _, index: self._go_to(index))
+        self.plot.picked.connect(lambda _, ring: self.curves and self._go_to(self._ringed[ring]))
         self.list = ShortList("Swaps", 290)
         self.list.hide()
         self.list.currentRowChanged.connect(self._go_to)
         self.list.itemClicked.connect(lambda item: self._go_to(self.list.row(item)))
 
         tip = "Whose curves to show. Of many pages, the best 12 are shown."
-        self.pages = flat_choice("Pages", _PAGES, lambda _: self.invalidate(), tip)
+        self.pages = flat_choice("Pages", _PAGES, self._pages_chosen, tip)
         tip = "Show scores, scores on a logarithmic scale, or ranks among all pages."
-        self.scale = flat_choice("Scale", _SCALES, lambda _: self.invalidate(), tip)
-        tip = "List the places where two of these pages swap. They are the rings in the plot."
+        self.scale = flat_choice("Scale", _SCALES, self._scale_chosen, tip)
+        tip = "List the places where two of these pages swap, and ring them all in the plot."
         self.swaps = button("Swaps", tip=tip, role="link", checkable=True)
         self.swaps.toggled.connect(self.list.setVisible)
+        self.swaps.toggled.connect(self.invalidate)
         self.play = SweepButton(document)
         self.set_parts(
             row((self.plot, 1), self.list), self.pages, self.scale, self.swaps, self.play
@@ -70,9 +79,22 @@ class CurvesTab(Tab):
 
     def leave(self) -> None:
         self._finishing = None
+        self.swaps.setText("Swaps")
+
+    def _pages_chosen(self, _: str) -> None:
+        self._own_pages = True
+        self.invalidate()
+
+    def _scale_chosen(self, _: str) -> None:
+        self._own_scale = True
+        self.invalidate()
 
     def update_view(self) -> None:
-        document, mode, scale = self.document, self.pages.value, self.scale.value
+        document, hits = self.document, self.document.hits
+        if not self._own_pages:
+            found = hits is not None and document.web.size > LEADERS and hits.any()
+            self.pages.set_value("matching" if found else "top")
+        mode, scale = self.pages.value, self.scale.value
         self.cancel("")
         if document.scores_hidden:
             return self._show_nothing(HIDDEN)
@@ -85,7 +107,7 @@ class CurvesTab(Tab):
             return None
         if self._sweep is None or self._sweep.curve is not document.curve:
             self._sweep = Sweep(document.curve)
-        sweep, selection, hits = self._sweep, document.selection, document.hits
+        sweep, selection = self._sweep, document.selection
         among = {"top": None, "selected": selection}.get(mode)
         if mode == "matching":
             among = np.flatnonzero([] if hits is None else hits)
@@ -93,7 +115,7 @@ class CurvesTab(Tab):
             return self._show_nothing(_NONE[mode])
 
         def trace(job: Job) -> Curves:
-            rows = sweep.leaders(among, also=selection[-_ADDED:] if among is None else None)
+            rows = sweep.leaders(among, also=None if mode == "selected" else selection[-_ADDED:])
             curves = sweep.ranks if scale == "ranks" else sweep.scores
             if sweep.solved and not sweep.large:
                 job.show(curves(rows, job, solve=False))
@@ -102,7 +124,7 @@ class CurvesTab(Tab):
         return self.work(trace, self._show, partial=self._show, label="Drawing the curves")
 
     def _opened(self) -> None:
-        self.pages.set_value("top")
+        self._own_pages, self._own_scale = False, self.scale.value == "ranks"
         self.plot.draw([])
 
     def _why_no_curve(self) -> str:
@@ -135,12 +157,11 @@ class CurvesTab(Tab):
         if self._sweep is None or self._sweep.curve is not document.curve:
             return
         self.curves = curves
-        texts = [self._sentence(swap) for swap in curves.swaps]
-        places = [swap.at for swap in curves.swaps]
-        rings = Points(
-            places, curves.heights, "muted", size=6, hollow=True, names=texts, key="swap"
-        )
-        marks: list[Mark] = [*self._lines(curves), rings]
+        if not self._own_scale:
+            flattened = document.web.size > SMALL and curves.lopsided
+            self.scale.set_value("log" if flattened else "scores")
+        lines, prominent = self._lines(curves)
+        marks: list[Mark] = [*lines, self._rings(curves, prominent)]
         pinned, smoothed = document.baseline, document.rules.smoothing is not None
         if pinned and pinned.rules and (pinned.rules.smoothing is not None) == smoothed:
             marks.append(Guide(x=pinned.parameter, label="pinned"))
@@ -148,31 +169,52 @@ class CurvesTab(Tab):
         self.say("")
         self.plot.draw(marks, x, self._y_axis(curves))
         self._move_cursor()
-        self.swaps.setText(count(len(texts), "swap") if texts else "No swaps")
+        self.swaps.setText(count(len(curves.swaps), "swap") if curves.swaps else "No swaps")
         if changed:
             self._list(curves.swaps)
         self._finish()
 
-    def _lines(self, curves: Curves) -> list[Line]:
-        """Selected and matching pages stand out. Where there are none, the best get colours."""
-        document, rows = self.document, curves.rows
+    def _lines(self, curves: Curves) -> tuple[list[Line], Bools]:
+        """The curves, and which stand out: the selected, the hits, or else those that ever lead."""
+        document, rows, mode = self.document, curves.rows, self.pages.value
         nobody = np.zeros(len(rows), bool)
-        selected = nobody if self.pages.value == "selected" else np.isin(rows, document.selection)
-        hits = document.hits
-        matching = nobody if hits is None or self.pages.value != "top" else hits[rows]
-        plain = not (selected.any() or matching.any())
-        few = len(rows) <= _FEW
+        matching = nobody if document.hits is None else document.hits[rows]
+        selected = nobody if mode == "selected" else np.isin(rows, document.selection)
+        prominent = selected | (matching if mode == "top" else nobody)
+        plain, ranks = not prominent.any(), self.scale.value == "ranks"
+        if plain:
+            prominent = curves.winners(ranks)
+        named = len(rows) if len(rows) <= _FEW else _NAMED if plain or not matching.any() else 0
+        # At α = 1 a trap may leave the rest with nothing, so names stand by the curves just before.
+        late = curves.values[max(np.searchsorted(curves.xs, 0.98), 1) - 1 :]
+        ends = late.max(axis=0) if self.symbol == "α" and not ranks else late[-1]
         back, front = [], []
-        for j in reversed(range(len(rows))):
-            name, y = document.web.label(rows[j]), curves.values[:, j]
-            if selected[j] or matching[j]:
-                ink, width = "hit" if matching[j] else "accent", 3 if selected[j] else 2
-                front.append(Line(curves.xs, y, ink, end_label=name, width=width))
-            elif plain and (few or j < _COLOURED):
-                front.append(Line(curves.xs, y, j, end_label=name, width=1.8))
+        for j, y in enumerate(curves.values.T):
+            name, ink = document.web.label(rows[j]), "hit" if matching[j] else "accent"
+            if prominent[j]:
+                # Two or three lines of one colour may cross, so their dashes tell them apart.
+                dash = len(front) if plain and prominent.sum() <= 3 else 0
+                width = 3 if selected[j] else 2
+                front.append(Line(curves.xs, y, ink, "", name, width, dash, ends[j]))
             else:
-                back.append(Line(curves.xs, y, "link", end_label=name * few, width=0.8))
-        return back + sorted(front, key=lambda line: line.width)
+                ink = ink if matching[j] or mode == "selected" else "link"
+                back.append(Line(curves.xs, y, ink, "", name * (j < named), 0.9, 0, ends[j]))
+        return (sorted(front, key=lambda line: -line.width) + back)[::-1], prominent
+
+    def _rings(self, curves: Curves, prominent: Bools) -> Points:
+        """Of many swaps, those of the curves that stand out. The open list rings them all."""
+        everyone = self.swaps.isChecked() or len(curves.swaps) <= _FEW
+        pages = set(curves.rows[prominent].tolist())
+        last = 0.99 if self.symbol == "α" else np.inf  # Beyond it, a trap passes everyone at once.
+        self._ringed = [
+            k
+            for k, swap in enumerate(curves.swaps)
+            if everyone or (pages & {swap.rising, swap.falling} and swap.at < last)
+        ]
+        swaps = [curves.swaps[k] for k in self._ringed]
+        places, names = [swap.at for swap in swaps], [self._sentence(swap) for swap in swaps]
+        heights = curves.heights[self._ringed]
+        return Points(places, heights, "muted", size=6, hollow=True, names=names, key="swap")
 
     def _y_axis(self, curves: Curves) -> Axis:
         low, high = float(curves.values.min()), float(curves.values.max())
@@ -184,7 +226,9 @@ class CurvesTab(Tab):
             return Axis(flipped=True, limits=limits, ticks={at: f"{at:,.0f}" for at in ticks})
         if self.symbol == "α":
             # A trap that shoots up in the last hundredth may leave the plot, not flatten the rest.
-            high = min(high, 1.3 * float(curves.values[curves.xs <= 0.99].max(initial=1e-9)))
+            before = curves.values[curves.xs <= 0.99]
+            high = min(high, 1.3 * float(before.max(initial=1e-9)))
+            low = float(before.min(initial=high)) if self.scale.value == "log" else low
         if self.scale.value == "log" and high > 0:
             floor = min(high, 1 / self.document.web.size) / 100
             return Axis(log=True, percent=True, limits=(max(low, floor) / 1.3, high * 1.3))

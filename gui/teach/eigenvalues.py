@@ -13,7 +13,6 @@ from ..document import Document
 from ..widgets.basics import column, label, row
 from ..widgets.marks import Bars, Guide, Line, Mark, Note, Points
 from ..widgets.plot import Axis, Plot
-from .plots import BarePlot
 from .sweeping import SweepButton
 from .tab import Tab
 
@@ -40,7 +39,7 @@ class EigenvaluesTab(Tab):
         self._found: tuple[Rules, Spectrum] | None = None
         """The spectrum at α = 1, or at the ε of its rules."""
         self._asked: Rules | None = None
-        self.plane = BarePlot("Eigenvalues")
+        self.plane = Plot("Eigenvalues", axes=False)
         self.sizes = Plot("Sizes of the eigenvalues")
         self.heading = label(role="heading", tip=_TIP)
         self.text = label(role="muted", wrap=True, tip=_TIP)

@@ -43,6 +43,7 @@ class TeachingPanel(QFrame):
 
         self.tabs.currentChanged.connect(self._bring_up)
         document.settings_changed.connect(self._name_parameter)
+        document.opened.connect(self._opened)
         self._name_parameter()
         self._bring_up(0)
 
@@ -57,6 +58,11 @@ class TeachingPanel(QFrame):
     def surf(self) -> None:
         """Go to the Surfer tab and play."""
         cast("SurferTab", self.show_tab("Surfer")).play.setChecked(True)
+
+    def _opened(self) -> None:
+        """A new web should show its scores, where Iterate would show step 0."""
+        if self._views.currentWidget() is self._built.get("Iterate"):
+            self.tabs.setCurrentIndex(0)
 
     def _bring_up(self, index: int) -> None:
         name = list(TABS)[index]

@@ -13,8 +13,8 @@ SWEEP_MS = 8_000
 class SweepButton(PlayButton):
     """It goes on from a pause. Once the slider has been moved, it starts afresh."""
 
-    def __init__(self, document: Document) -> None:
-        super().__init__("Sweep", "Move the slider from one end to the other, and watch.")
+    def __init__(self, document: Document, text: str = "Sweep") -> None:
+        super().__init__(text, "Move the slider from one end to the other, and watch.")
         self._document = document
         self._sent: float | None = None
         self._run = QVariantAnimation(self, duration=SWEEP_MS, startValue=0.0, endValue=1.0)

@@ -20,6 +20,8 @@ class Line:
     width: float = 2
     dash: int = 0
     """0 is solid; 1 to 4 are dashes and dots, so that colour is not the only signal."""
+    end_height: float | None = None
+    """The y of `end_label`, where that of the last point would mislead."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -24,7 +24,7 @@ from ..theme import colour, font, theme
 from .basics import tooltip
 from .marks import Band, Bars, Cells, Guide, Line, Mark, Note, Points
 from .picture_export import add_picture_actions
-from .plot_labels import DASHES, PlotLabels, shape_name
+from .plot_labels import DASHES, PlotLabels, paint_mark, shape_name
 
 _REACH = 9
 """How near to a point, in pixels, the pointer must be."""
@@ -49,6 +49,14 @@ class Axis:
         return np.log10(np.where(values > 0, values, np.nan)) if self.log else values
 
 
+def _round_numbers(low: float, high: float, about: float, whole: bool) -> Floats:
+    """About so many, in steps of 1, 2 or 5 times a power of ten."""
+    wanted = (high - low) / about
+    decade = 10 ** np.floor(np.log10(wanted))
+    step = max(decade * next(m for m in (1, 2, 5, 10) if decade * m >= wanted * 0.8), whole)
+    return np.arange(np.ceil(low / step), high / step + 1e-9) * step + 0.0
+
+
 class _AxisItem(pg.AxisItem):
     axis = Axis()
 
@@ -61,34 +69,50 @@ class _AxisItem(pg.AxisItem):
         low, high = sorted((minVal, maxVal))
         if not 0 < high - low < np.inf:
             return []
-        wanted = (high - low) / max(size / (90 if self.orientation == "bottom" else 38), 2)
-        decade = 10 ** np.floor(np.log10(wanted))
-        step = decade * next(m for m in (1, 2, 5, 10) if decade * m >= wanted * 0.8)
-        if self.axis.whole or (self.axis.log and high - low > 1.5):
-            step = max(step, 1)
-        return [(step, (np.arange(np.ceil(low / step), high / step + 1e-9) * step + 0.0).tolist())]
+        room = max(size / (90 if self.orientation == "bottom" else 38), 2)
+        if not self.axis.log:
+            return [(1, _round_numbers(low, high, room, self.axis.whole).tolist())]
+        if high - low > 1.5:
+            return [(1, _round_numbers(low, high, room, whole=True).tolist())]
+        places = (np.floor(low) + np.arange(3)[:, None] + np.log10([1, 2, 5])).ravel()
+        places = places[(places >= low) & (places <= high)]
+        if len(places) < 2:
+            places = np.log10(_round_numbers(10**low, 10**high, room, self.axis.whole))
+        return [(1, places.tolist())]
 
     def tickStrings(self, values: Any, scale: float, spacing: float) -> list[str]:
         return [self._text(value) for value in values]
 
     def _text(self, value: float) -> str:
         if self.axis.log:
-            if value == round(value) and not -3 < value < 4:
+            if value == round(value) and not (-7 if self.axis.percent else -3) < value < 4:
                 return "10" + str(round(value)).translate(_SUPERSCRIPT)
-            value = float(f"{10**value:.2g}")
+            value = float(f"{10**value:.6g}")
         return (f"{100 * value:g}%" if self.axis.percent else f"{value:,.8g}").replace("-", "−")
 
 
 class Plot(pg.GraphicsView):
-    """Call `draw` with everything to show. `name` is its accessible name and its file name."""
+    """Call `draw` with everything to show. `name` is its accessible name and its file name.
+
+    `side_legend` suits a plot that is wide and low. Without `axes` the marks have all the room.
+    """
 
     clicked = Signal(float, float)
     """A press or drag, other than on a point with a key."""
     picked = Signal(object, int)
     """A click on a point: its mark's key and its index."""
 
-    def __init__(self, name: str, parent: QWidget | None = None, zoomable: bool = False) -> None:
+    def __init__(
+        self,
+        name: str,
+        parent: QWidget | None = None,
+        zoomable: bool = False,
+        *,
+        side_legend: bool = False,
+        axes: bool = True,
+    ) -> None:
         super().__init__(parent)
+        self._side_legend, self._has_axes = side_legend, axes
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setMinimumSize(140, 110)
@@ -153,12 +177,20 @@ class Plot(pg.GraphicsView):
         return self._x.place(x) * to.m11() + to.dx(), self._y.place(y) * to.m22() + to.dy()
 
     def paint_picture(self, painter: QPainter, rect: QRectF) -> None:
-        scatters = [item for item in self._box.addedItems if isinstance(item, pg.ScatterPlotItem)]
-        for item in scatters:
-            item.setExportMode(True, {"antialias": True})
+        """Lines and points are drawn in pixels: few SVG readers know pyqtgraph's cosmetic pens."""
+        kinds = pg.PlotCurveItem | pg.ScatterPlotItem
+        stroked = [item for item in self._box.addedItems if isinstance(item, kinds)]
+        for item in stroked:
+            item.setOpacity(0)
         self.scene().render(painter, rect, QRectF(self.viewport().rect()))
-        for item in scatters:
-            item.setExportMode(False)
+        for item in stroked:
+            item.setOpacity(1)
+        painter.save()
+        painter.setClipRect(self._box.sceneBoundingRect())
+        for mark in self.marks:
+            if isinstance(mark, Line | Points):
+                paint_mark(painter, mark, *self.to_screen(mark.x, mark.y))
+        painter.restore()
         self._paint_over(painter)
 
     def _rebuild(self) -> None:
@@ -175,16 +207,18 @@ class Plot(pg.GraphicsView):
             item.setLabel(escape(axis.label) or None, color=colour("muted").name())
             ticks = [(float(axis.place(at)), text) for at, text in axis.ticks.items()]
             item.setTicks([ticks] if ticks else None)
+            if not self._has_axes:
+                item.hide()
         for mark in self.marks:
             if item := self._item_for(mark):
                 self._item.addItem(item)
-        self._labels = PlotLabels(self.marks)
+        self._labels = PlotLabels(self.marks, self._side_legend)
         self._make_room()
         self.viewport().update()
 
     def _make_room(self) -> None:
         top, right = self._labels.margins(self.width())
-        self._item.layout.setContentsMargins(2, top, right, 2)
+        self._item.layout.setContentsMargins(*((2, top, right, 2) if self._has_axes else (0,) * 4))
 
     def _item_for(self, mark: Mark) -> Any:
         x, y, ink = self._x.place, self._y.place, colour(mark.colour)
