@@ -66,6 +66,11 @@ def _teleport_to_hits(window: "Window") -> None:
         window.document.teleport_to(np.flatnonzero(hits))
 
 
+def _present_hidden(window: "Window") -> None:
+    window.document.hide_scores(True)
+    window.present()
+
+
 def _nudge(steps: int) -> Callable[["Window"], None]:
     return lambda window: window.strip.slider.setValue(window.strip.slider.value() + steps)
 
@@ -125,7 +130,7 @@ MENUS: dict[str, list[Entry]] = {
             lambda w: w.document.history.redos,
         ),
         None,
-        Command("Draw or type", lambda w: _in_explore(w).edit_button.setChecked(True), "Ctrl+D"),
+        Command("Draw or type", lambda w: _in_explore(w).start_editing(), "Ctrl+D"),
         Command("Name and keywords of the page…", _edit_page, "", _has_selection),
         Command("Add a link farm", _add_link_farm, "", _has_selection),
         Command(
@@ -134,7 +139,7 @@ MENUS: dict[str, list[Entry]] = {
             "",
             _has_selection,
         ),
-        Command("Notes", lambda w: _in_explore(w).notes.edit()),
+        Command("Notes for the class", lambda w: _in_explore(w).notes.edit()),
         None,
         Command("Search", lambda w: w.focus_query(), "Ctrl+F"),
         Command("Select nothing", lambda w: w.document.select([]), "Ctrl+Shift+A"),
@@ -180,6 +185,7 @@ MENUS: dict[str, list[Entry]] = {
         ),
         None,
         Command("Present", lambda w: w.present(), "F5"),
+        Command("Present with the scores hidden", _present_hidden, "Shift+F5"),
         Command("Fit the graph", lambda w: w.graph().fit(), "Ctrl+0"),
         Command("Lay out again", lambda w: w.document.lay_out(), "", _has_pages),
         Command(

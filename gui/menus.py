@@ -1,6 +1,5 @@
 """Builds the menu bar from the table of commands and the lists of examples, files and themes."""
 
-from itertools import groupby
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QKeySequence
@@ -61,18 +60,19 @@ class Menus:
 
     def _fill_examples(self) -> None:
         menu, opener = self.menus["Examples"], self._window.opener
-        groups = list(dict.fromkeys(example.group for example in examples().values()))
-        ordered = sorted(examples().values(), key=lambda example: groups.index(example.group))
-        first = next(iter(menu.actions()), None)
-        for _, members in groupby(ordered, lambda example: example.group):
-            for example in members:
-                action = QAction(menu_text(example.title), menu)
-                action.setToolTip(tooltip(example.origin))
-                action.triggered.connect(
-                    lambda _=False, example=example: opener.open_source(example, example.workspace)
-                )
-                menu.insertAction(first, action)  # pyright: ignore[reportArgumentType]
-            menu.insertSeparator(first)  # pyright: ignore[reportArgumentType]
+        gallery = menu.actions()
+        for group in dict.fromkeys(example.group for example in examples().values()):
+            if menu.actions() != gallery:
+                menu.addAction(group).setEnabled(False)
+            for example in examples().values():
+                if example.group == group:
+                    action = menu.addAction(
+                        menu_text(example.title),
+                        lambda example=example: opener.open_source(example, example.workspace),
+                    )
+                    action.setToolTip(tooltip(example.origin))
+            menu.addSeparator()
+        menu.addActions(gallery)  # Which moves it to the end.
 
     def _fill_recent(self) -> None:
         menu, requests = self.menus["Open recent"], recent()

@@ -21,6 +21,7 @@ class NoticeBoard(QObject):
         self._document, self._over, self._beside = document, over, graph
         self.cards: dict[Notice, QFrame] = {}
         document.notices_changed.connect(self._show)
+        document.look_changed.connect(self._show)
         over.installEventFilter(self)
         graph.installEventFilter(self)
 
@@ -30,8 +31,14 @@ class NoticeBoard(QObject):
         return False
 
     def _show(self) -> None:
+        document = self._document
+        # What the solver has to say, such as where all the score ends, gives hidden scores away.
+        secret = "rank" if document.scores_hidden else None
+        notices = [item for item in document.notices.items() if item[0] != secret][-_MOST:]
+        if [notice for _, notice in notices] == list(self.cards):
+            return
         old, self.cards = self.cards, {}
-        for name, notice in list(self._document.notices.items())[-_MOST:]:
+        for name, notice in notices:
             if notice not in self.cards:
                 self.cards[notice] = old.pop(notice, None) or self._card(name, notice)
         for card in old.values():

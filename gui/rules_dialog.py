@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QWidget
 
 from ..engine.rank import PRESETS
@@ -74,6 +74,10 @@ class RulesDialog(QDialog):
         self.setLayout(column(note, form, buttons, spacing=14, margin=18))
         document.settings_changed.connect(self._show)
         self._show()
+        # In the corner, where it hides neither the graph nor the top of the table.
+        self.adjustSize()
+        corner = parent.window().geometry().bottomRight()
+        self.move(corner - self.rect().bottomRight() - QPoint(16, 48))
 
     def _set(self, field: str, value: Any) -> None:
         self._document.set_rules(replace(self._document.rules, **{field: value}))

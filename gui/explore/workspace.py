@@ -14,8 +14,11 @@ from .notes import Notes
 from .ranking_table import RankingTable
 from .why import Why
 
-_DRAWING = "Click to add a page · drag from a page to link it · double-click to change"
-_DRAWING_TIP = f"{_DRAWING}. Delete removes what is selected. Ctrl-drag moves a page."
+_DRAWING = "Click adds a page · drag links · double-click changes"
+_DRAWING_TIP = (
+    "Click the background to add a page. Drag from a page to link it. Double-click a page or a "
+    "link to change it. Delete removes what is selected. Ctrl-drag moves a page."
+)
 
 
 class ExploreWorkspace(QWidget):
@@ -63,8 +66,15 @@ class ExploreWorkspace(QWidget):
         self._show_mode(False)
         document.opened.connect(self._opened)
 
+    def start_editing(self) -> None:
+        self.edit_button.setChecked(True)
+        self.typing.links.setFocus()
+
     def _opened(self) -> None:
-        (self.select_button if self._document.web.size else self.edit_button).setChecked(True)
+        if self._document.web.size:
+            self.select_button.setChecked(True)
+        else:
+            self.start_editing()
 
     def _show_mode(self, editing: bool) -> None:
         self.tool.drawing = editing
@@ -75,5 +85,3 @@ class ExploreWorkspace(QWidget):
             if editing
             else "Open a web, drop its files here, or choose one from Examples."
         )
-        if editing and not self._document.web.size:
-            self.typing.links.setFocus()

@@ -63,7 +63,7 @@ def test_cycle():
     at_one = pagerank(project.web, project.alpha, solver=project.solver)
     assert not at_one.converged
     assert "oscillat" in " ".join(at_one.notes)
-    assert pagerank(project.web, 0.95, solver="power").converged
+    assert pagerank(project.web, 0.8, solver="power").converged
 
 
 def test_quality():

@@ -1,16 +1,21 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QFrame
 
 from eigensurf.engine import Network
 from eigensurf.engine.edits import Edit, RemovePages
+from eigensurf.engine.examples import examples
 from eigensurf.engine.rank import Rules
 from eigensurf.engine.rank.compare import Baseline
 from eigensurf.gui.teach import sweeping
 from eigensurf.gui.teach.panel import TABS, TeachingPanel
 from eigensurf.gui.teach.tab import HIDDEN
 from eigensurf.gui.theme import colour
-from eigensurf.gui.widgets.marks import Bars, Guide, Line
+from eigensurf.gui.widgets.marks import Bars, Guide, Line, Points
+from eigensurf.gui.widgets.picture_export import save_picture
+from eigensurf.gui.widgets.plot import Axis, Plot
 from support import course_web, dense_google, dense_pagerank, random_web
 
 TRAP = ["AB", "BA", "BC", "CD", "DC"]
@@ -76,6 +81,56 @@ def test_the_curves_follow_the_query_the_selection_and_the_pin(show, tab, docume
     assert [mark.x for mark in view.plot.marks if isinstance(mark, Guide)] == [0.5]
 
 
+def test_only_pages_that_lead_somewhere_stand_out(show, tab):
+    show(examples()["cars"].open().web)
+    view = tab("Score against α")
+    *lines, rings = view.plot.marks
+    assert {line.end_label for line in lines if line.colour != "link"} == {"D", "K"}
+    assert "K overtakes D" in " ".join(rings.names) and len(rings.names) < len(view.curves.swaps)
+
+
+def test_hits_far_below_the_top_get_the_plot(show, tab, document, settle):
+    spokes = [f"p{k}" for k in range(120)]
+    show(Network.from_links([(page, "hub") for page in spokes] + [("hub", "p0"), ("hub", "p1")]))
+    view = tab("Score against α")
+    assert (view.pages.value, view.scale.value) == ("top", "log")
+    document.set_query("p7 OR p8")
+    settle()
+    assert (labelled(view.plot), view.scale.value) == ({"p7", "p8"}, "scores")
+    document.set_query("")
+    settle()
+    assert "hub" in labelled(view.plot)
+
+
+def test_a_saved_plot_has_lines_as_wide_as_on_screen(qtbot, tmp_path):
+    plot = Plot("Line")
+    qtbot.addWidget(plot)
+    plot.resize(300, 200)
+    plot.show()
+    marks = [Line([0, 1], [0.013, 0.013], width=4), Points([0.1], [0.002], hollow=True)]
+    plot.draw(marks, Axis(limits=(0, 1)), Axis(limits=(0, 0.02)))
+    for suffix in (".png", ".svg"):
+        save_picture(plot, tmp_path / f"line{suffix}")
+    image = QImage(tmp_path / "line.png")
+    inked = sum(image.pixel(300, y) == colour("accent").rgb() for y in range(image.height()))
+    assert inked in (7, 8)
+    # Word, Typst and others ignore this effect, and would fill the plot with the line.
+    groups = (tmp_path / "line.svg").read_text().split("<g ")
+    assert not [g for g in groups if "non-scaling-stroke" in g and colour("accent").name() in g]
+
+
+@pytest.mark.parametrize(
+    ("limits", "texts"), [((0.13, 1.1), ["0.2", "0.5", "1"]), ((105, 135), ["110", "120", "130"])]
+)
+def test_a_short_log_axis_has_round_ticks(qtbot, limits, texts):
+    plot = Plot("Log")
+    qtbot.addWidget(plot)
+    plot.draw([], y=Axis(log=True, limits=limits))
+    axis = plot.centralWidget.getAxis("left")
+    ((step, places),) = axis.tickValues(*np.log10(limits), 120)
+    assert axis.tickStrings(places, 1, step) == texts
+
+
 def test_a_drag_moves_alpha_and_a_swap_goes_there(show, tab, document, settle, qtbot):
     show(course_web())
     view = tab("Score against α")
@@ -87,10 +142,11 @@ def test_a_drag_moves_alpha_and_a_swap_goes_there(show, tab, document, settle, q
 
     click(0.25, 0.04)
     assert document.alpha == pytest.approx(0.25, abs=0.003)
+    view.swaps.click()
+    settle()
     first = view.curves.swaps[0]
     click(first.at, first.score)
     assert document.alpha == 0.1615
-    view.swaps.click()
     view.list.setCurrentRow(6)
     assert view.list.currentItem().text() == "F overtakes A at α = 0.7231"
     scores = dense_pagerank(document.web, document.alpha)[document.selection]
@@ -127,7 +183,7 @@ def test_convergence_names_every_solver(show, tab):
     assert labels[0] == "Power method: 38 iterations" and len(labels) == 7
 
 
-def test_iterates_show_on_the_graph_until_the_tab_is_left(show, tab, document, settle):
+def test_iterates_show_on_the_graph_until_the_tab_is_left(show, tab, window, document, settle):
     show(course_web())
     view = tab("Iterate")
     document.select([5])
@@ -143,8 +199,9 @@ def test_iterates_show_on_the_graph_until_the_tab_is_left(show, tab, document, s
         assert document.shown_scores.scores == pytest.approx(expected)
     bars = next(mark for mark in view.shares.bars.marks if isinstance(mark, Bars))
     assert bars.y == pytest.approx(expected)
-    tab("Diagnosis")
-    assert document.shown_scores is None
+    assert "final scores" in window.explore.comparing.figures.text()
+    show(Network.from_links(TRAP))
+    assert document.shown_scores is None and not window.explore.comparing.figures.text()
 
 
 def test_a_teleport_looks_different_from_a_link(show, tab, window, document, settle, qtbot):
@@ -211,3 +268,23 @@ def test_hidden_scores_stay_hidden(show, tab, document, settle):
     assert not tab("Iterate").shares.bars.marks and not tab("Surfer").shares.bars.marks
     document.hide_scores(False)
     assert not tab("Score against α").message.text()
+
+
+def test_lessons_are_presented_with_nothing_given_away(show, window, document, settle, qtbot):
+    def notices():
+        cards = window.presentation.findChildren(QFrame)
+        return [card for card in cards if card.isVisible() and "trap" in card.accessibleName()]
+
+    show(examples()["dangling"].open().web)
+    window.menus.actions["Present with the scores hidden"].trigger()
+    qtbot.waitUntil(window.presentation.isActiveWindow)
+    for key in (Qt.Key.Key_L, Qt.Key.Key_1):
+        qtbot.keyClick(window.presentation, key)
+        settle()
+    assert (document.web.name, document.alpha, document.scores_hidden) == ("Spider trap", 1, True)
+    assert not notices()
+    qtbot.keyClick(window.presentation, Qt.Key.Key_H)
+    assert notices()
+    window.activateWindow()
+    qtbot.wait(20)
+    qtbot.waitUntil(window.presentation.isActiveWindow)
