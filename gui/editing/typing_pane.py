@@ -1,7 +1,7 @@
 """The web as text beside the canvas. Typing changes the web, and drawing changes the text."""
 
-from PySide6.QtCore import QRectF, QSignalBlocker, Qt, QTimer
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QTextCursor
+from PySide6.QtCore import QEvent, QObject, QRectF, QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from ...engine.edits import Edit
@@ -75,11 +75,14 @@ class TypingPane(Panel):
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self.apply)
         self._writing = False
+        self._unread = False
+        """Whether the text has changes that are not in the web."""
         self._typed: Typed | None = None
         """What the text said when it was last read."""
         for text in (self.links, self.keywords):
             text.setTabChangesFocus(True)
             text.setAcceptDrops(False)
+            text.installEventFilter(self)
             text.textChanged.connect(self._changed)
         heading = row(label("Links", "caption"), None, label("out-links", "caption"))
         keywords = label("Keywords", "caption")
@@ -88,10 +91,18 @@ class TypingPane(Panel):
         document.opened.connect(self._opened)
         document.input_wanted.connect(lambda: self._pause.isActive() and self.apply())
 
+    def eventFilter(self, watched: QObject, event: QEvent, /) -> bool:
+        """Undo and redo are the window's, but for typing that has not yet reached the web."""
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            keys = QKeySequence.StandardKey
+            return not self._unread and (event.matches(keys.Undo) or event.matches(keys.Redo))
+        return False
+
     def _opened(self) -> None:
         self._pause.stop()
         self.document.jobs.cancel("typing")
-        self._typed = None
+        self._typed, self._unread = None, False
+        self._say("")
         for text in (self.links, self.keywords):
             with QSignalBlocker(text):
                 text.clear()
@@ -101,6 +112,7 @@ class TypingPane(Panel):
             return
         self.cancel()
         self.document.jobs.cancel("typing")
+        self._unread = True
         self._pause.start()
         self.document.touch()
 
@@ -132,7 +144,9 @@ class TypingPane(Panel):
         self._show_reading(written[1])
 
     def _show_reading(self, typed: Typed) -> None:
-        self._typed = typed
+        self._typed, self._unread = typed, False
+        for text in (self.links, self.keywords):
+            text.document().clearUndoRedoStacks()
         self.links.show_counts(typed.out_links)
         self._say(typed.note)
 

@@ -138,3 +138,18 @@ def test_what_was_just_typed_is_saved(window, document, settle, save_to, qtbot, 
     window.menus.actions["Save project"].trigger()
     qtbot.waitUntil(lambda: not document.modified)
     assert (pairs(load(path)), load(path).name) == (["AB"], "typed")
+
+
+def test_undo_in_the_text_is_the_windows_undo(window, document, show, settle, qtbot):
+    show(course_web())
+    window.activateWindow()
+    qtbot.waitUntil(window.isActiveWindow)
+    window.menus.actions["Draw or type"].trigger()
+    positions, text = document.positions, window.explore.typing.links
+    document.select([2])
+    window.explore.tool.remove_selection()
+    settle()
+    assert text.hasFocus()
+    qtbot.keyClick(text, Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    settle()
+    assert np.array_equal(document.positions, positions) and not document.history.undos
