@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..rank.links import Links
+from .camera import Camera
 from .layout import expected_radii
 from .plane import Points, as_points, direction, from_segment
 from .subject import Subject
@@ -54,6 +55,7 @@ def entries_into(links: Links, rows: Ints) -> Ints:
 def arrows_between(subject: Subject, links: Links, sources: Ints, targets: Ints) -> Arrows:
     """Arrows for these pairs of rows, shaped as they are wherever else they are drawn."""
     points, size = as_points(subject.positions), links.size
+    sources, targets = sources.astype(np.int64), targets.astype(np.int64)
     known = entries_into(links, np.union1d(sources, targets))
     known_sources, known_targets = ends_of(links, known)
     keys = known_targets * size + known_sources
@@ -61,7 +63,7 @@ def arrows_between(subject: Subject, links: Links, sources: Ints, targets: Ints)
     keys = np.append(keys[order], np.iinfo(np.int64).max)
 
     def find(starts: Ints, ends: Ints) -> tuple[Bools, Ints]:
-        wanted = ends.astype(np.int64) * size + starts
+        wanted = ends * size + starts
         places = keys.searchsorted(wanted)
         return keys[places] == wanted, places
 
@@ -75,7 +77,8 @@ def arrows_between(subject: Subject, links: Links, sources: Ints, targets: Ints)
     sides = np.zeros(len(sources), complex)
     for k in np.flatnonzero(loops):
         sides[k] = _roomiest_side(links, points, int(sources[k]))
-    two_way = find(targets, sources)[0] & ~loops
+    answered = np.isin(targets * size + sources, sources * size + targets)
+    two_way = (find(targets, sources)[0] | answered) & ~loops
     detours = np.zeros(len(sources), complex)
     if len(sources) and size <= _MOST_ROUTED_PAGES and links.count <= _MOST_ROUTED_LINKS:
         ends = np.minimum(sources, targets), np.maximum(sources, targets)
@@ -111,7 +114,7 @@ def _roomiest_side(links: Links, points: Points, row: int) -> complex:
 
 def curves(
     arrows: Arrows,
-    zoom: float,
+    camera: Camera,
     starts: Points,
     ends: Points,
     start_radii: Floats,
@@ -123,7 +126,8 @@ def curves(
     gap = np.maximum(length - start_radii - end_radii, 0)
     middle = starts + direction(along) * (start_radii + gap / 2)
     bow = np.minimum(0.13 * length, 5 + 0.8 * np.minimum(start_radii, end_radii))
-    middle += np.where(arrows.two_way, -1j * direction(along) * bow, 0) + zoom * arrows.detours
+    middle += np.where(arrows.two_way, -1j * direction(along) * bow, 0)
+    middle += camera.to_pixels(arrows.detours)
     first = starts + direction(middle - starts) * start_radii
     last = ends + direction(middle - ends) * end_radii
     controls = np.column_stack([first, (first + 2 * middle) / 3, (last + 2 * middle) / 3, last])

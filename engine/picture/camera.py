@@ -15,16 +15,23 @@ _ZOOM_RANGE = (0.005, 200.0)
 
 @dataclass(frozen=True)
 class Camera:
-    """screen = origin + zoom × layout, for one point or an array of them."""
+    """screen = origin + zoom × layout, for one point or an array of them.
+
+    With a `stretch` above 1 the layout is made taller and a little narrower. Discs stay round.
+    """
 
     origin: complex
     zoom: float
+    stretch: float = 1.0
 
     def to_screen(self, points: Points) -> Points:
-        return self.origin + self.zoom * points
+        return self.origin + self.to_pixels(points)
+
+    def to_pixels(self, vectors: Points) -> Points:
+        return self.zoom * _stretched(vectors, self.stretch)
 
     def to_layout(self, points: Points) -> Points:
-        return (points - self.origin) / self.zoom
+        return _stretched((points - self.origin) / self.zoom, 1 / self.stretch)
 
     def panned(self, pixels: complex) -> "Camera":
         return replace(self, origin=self.origin + pixels)
@@ -32,12 +39,13 @@ class Camera:
     def zoomed(self, factor: float, about: complex, least: float = 0.0) -> "Camera":
         """Closer by `factor`, with the screen point `about` staying where it is."""
         zoom = float(np.clip(self.zoom * factor, max(least, _ZOOM_RANGE[0]), _ZOOM_RANGE[1]))
-        return Camera(about - zoom * self.to_layout(about), zoom)
+        return Camera(about - zoom / self.zoom * (about - self.origin), zoom, self.stretch)
 
     def towards(self, other: "Camera", share: float) -> "Camera":
         return Camera(
             self.origin + share * (other.origin - self.origin),
             self.zoom + share * (other.zoom - self.zoom),
+            other.stretch,
         )
 
     def unit(self, pages: int) -> float:
@@ -63,15 +71,32 @@ class Camera:
         return np.minimum(radii, max(3.2 * unit, 46), out=radii)
 
 
+def _stretched(points: Points, stretch: float) -> Points:
+    if stretch == 1:
+        return points
+    return points.real * stretch**-0.35 + 1j * points.imag * stretch**0.65
+
+
 def fitted(
-    points: Points, reach: Floats, corner: complex, far_corner: complex, scale: float
+    points: Points,
+    reach: Floats,
+    corner: complex,
+    far_corner: complex,
+    scale: float,
+    most_stretch: float = 1.0,
 ) -> Camera:
     """The closest camera that shows all discs of radius `reach` between two screen corners."""
     middle, room = (corner + far_corner) / 2, far_corner - corner
     if len(points) == 0:
         return Camera(middle, 0.7 * CLOSEST_FIT)
-    low = complex((points.real - reach).min(), (points.imag - reach).min())
-    high = complex((points.real + reach).max(), (points.imag + reach).max())
-    size = high - low
-    zoom = min(max(room.real, 1) / size.real, max(room.imag, 1) / size.imag, scale * CLOSEST_FIT)
-    return Camera(middle - zoom * (low + high) / 2, zoom)
+
+    def fit(stretch: float) -> Camera:
+        drawn = _stretched(points, stretch)
+        low = complex((drawn.real - reach).min(), (drawn.imag - reach).min())
+        high = complex((drawn.real + reach).max(), (drawn.imag + reach).max())
+        size, closest = high - low, scale**2 * CLOSEST_FIT
+        zoom = min(max(room.real, 1) / size.real, max(room.imag, 1) / size.imag, closest)
+        return Camera(middle - zoom * (low + high) / 2, zoom, stretch)
+
+    stretches = np.arange(1, most_stretch + 0.01, 0.05).tolist()
+    return max(map(fit, stretches), key=lambda camera: camera.zoom)

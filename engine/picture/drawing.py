@@ -7,7 +7,7 @@ from . import raster
 from .arrows import Arrows, along_curves, curves, with_heads
 from .labels import Labelled, label_shapes, percent_text
 from .layout import DENSE_PAGES
-from .marks import HIT, LIT, RINGED, SELECTED, Marker
+from .marks import HIT, LIT, RINGED, SELECTED, Marker, category_symbols
 from .plane import Points, as_points
 from .scene import Scene
 from .shading import Colouring, mixed, relative_areas, score_colours, score_shades
@@ -70,6 +70,8 @@ def draw(
     rim = palette.card if radii.max(initial=0) >= 2 else None
     scene.shapes.append(Discs(centres[order], radii[order], [fills[k] for k in order], rim=rim))
     scene.shapes.extend(marker.over(centres, radii, own_marks))
+    if by_column and not by_column.ramp:
+        scene.shapes.extend(category_symbols(centres, radii, shades[chosen], palette))
     if style.labels:
         _add_labels(
             scene, seen.rows[chosen], radii, marker.reach(radii, own_marks), fills, own_marks
@@ -116,7 +118,7 @@ def _add_arrows(
     starts, ends = scene.camera.to_screen(points[sources]), scene.camera.to_screen(points[targets])
     start_radii = marker.reach(scene.radii_of(sources), marks[sources])
     end_radii = marker.reach(scene.radii_of(targets), marks[targets]) + min(0.08 * marker.unit, 2)
-    controls = curves(arrows, scene.camera.zoom, starts, ends, start_radii, end_radii)
+    controls = curves(arrows, scene.camera, starts, ends, start_radii, end_radii)
     scene.arrows.append((arrows, controls))
 
     weight = float(np.clip(marker.unit / 28, 0.12, 1.6)) ** 0.5

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .marks import DANGLING, HIT, LIT, TELEPORT, Marker
+from .marks import DANGLING, HIT, LIT, TELEPORT, Marker, category_symbols
 from .shading import Colouring
 from .shapes import Box, Curves, Discs, Polygons, Shape, Text, shortened, text_width
 from .subject import Style, Subject
@@ -64,6 +64,15 @@ def _entries(
     def disc(text: str, colour: str) -> _Entry:
         return _Entry(text, 14, lambda at: [Discs(np.array([at]), np.array([7 * scale]), [colour])])
 
+    def category(text: str, colour: str) -> _Entry:
+        number = palette.series.index(colour) if colour in palette.series else -1
+
+        def symbol(at: complex) -> list[Shape]:
+            one = np.array([at]), np.array([7.0])
+            return [Discs(*one, [colour]), *category_symbols(*one, np.array([number]), palette)]
+
+        return _Entry(text, 14, symbol)
+
     def marked(text: str, mark: int) -> _Entry:
         radius = np.array([{DANGLING: 7, TELEPORT: 0}.get(mark, 4) * scale])
         return _Entry(text, 14, lambda at: marker.over(np.array([at]), radius, np.array([mark])))
@@ -85,7 +94,7 @@ def _entries(
             entries.append(_Entry(high, 60, lambda at: _ramp(colouring, at, scale)))
         else:
             entries.append(_Entry(f"{shortened(colouring.name)}:"))
-        entries += [disc(shortened(text, 20), colour) for colour, text in key]
+        entries += [category(shortened(text, 20), colour) for colour, text in key]
     lit_name = shortened(subject.lit_name, 70)
     for mark, text in (
         (HIT, shortened(subject.hits_name, 60)),

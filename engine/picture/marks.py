@@ -8,6 +8,7 @@ from ..arrays import Bools, Floats, Ints
 from ..rank.links import Links
 from .palette import Palette
 from .plane import Points
+from .shading import ink_on
 from .shapes import Discs, Polygons, Rings, Shape
 from .subject import Subject
 
@@ -16,6 +17,14 @@ DANGLING, HIT, LIT, SELECTED, TELEPORT = 1, 2, 4, 8, 16
 RINGED = HIT | LIT | SELECTED | TELEPORT
 
 _DIAMOND = np.array([1, 1j, -1, -1j])
+_TRIANGLE = -1.05j * np.exp(2j * np.pi * np.arange(3) / 3)
+_CROSS = np.outer(_DIAMOND, [1 - 0.3j, 1 + 0.3j, 0.3 + 0.3j]).ravel()
+_BAR = np.array([0.95 + 0.33j, -0.95 + 0.33j, -0.95 - 0.33j, 0.95 - 0.33j])
+_SYMBOLS = (
+    *(_TRIANGLE, (0.68 + 0.68j) * _DIAMOND, _CROSS, _BAR),
+    *(-_TRIANGLE, _DIAMOND, np.exp(0.25j * np.pi) * _CROSS, 1j * _BAR),
+)
+"""The corners of one symbol for each category, for those who cannot tell the colours apart."""
 
 
 def page_marks(subject: Subject, links: Links) -> tuple[Ints, int]:
@@ -29,6 +38,24 @@ def page_marks(subject: Subject, links: Links) -> tuple[Ints, int]:
         rows = subject.web.find(chosen)
         marks[rows[rows >= 0]] |= TELEPORT
     return marks, int(np.bitwise_or.reduce(marks))
+
+
+def category_symbols(
+    centres: Points, radii: Floats, categories: Ints, palette: Palette
+) -> list[Shape]:
+    """Each disc's symbol: on it, or on a badge at its rim where the disc has room for a text."""
+    shapes: list[Shape] = []
+    badged = radii > 7
+    sizes = np.where(badged, np.clip(0.33 * radii, 5, 10), radii)
+    places = centres + badged * radii * np.exp(-0.75j * np.pi)
+    for category, (corners, fill) in enumerate(zip(_SYMBOLS, palette.series, strict=True)):
+        some = (categories == category) & (radii >= 3)
+        if count := np.count_nonzero(badges := some & badged):
+            shapes.append(Discs(places[badges], sizes[badges], [fill] * count, rim=palette.card))
+        if some.any():
+            symbols = places[some, None] + 0.66 * sizes[some, None] * corners
+            shapes.append(Polygons(symbols, ink_on(fill)))
+    return shapes
 
 
 @dataclass(frozen=True)

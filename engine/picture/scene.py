@@ -93,7 +93,7 @@ class Scene:
             return starts + t * (ends - starts)
         arrows = arrows_between(self.subject, self.links, sources, targets)
         start_radii, end_radii = self.radii_of(sources), self.radii_of(targets)
-        controls = curves(arrows, self.camera.zoom, starts, ends, start_radii, end_radii)
+        controls = curves(arrows, self.camera, starts, ends, start_radii, end_radii)
         length = np.maximum(np.abs(np.diff(controls, axis=1)).sum(axis=1), 1e-9)
         gone = t * (start_radii + length + end_radii) - start_radii
         on_curve = along_curves(controls, np.clip(gone / length, 0, 1))

@@ -38,7 +38,9 @@ def whole_view(subject: Subject, style: Style, bottom: float) -> Camera:
         if style.labels and web.labels.str.len_chars().gt(4).any():
             margin = complex(min(44, 0.05 * style.width), 17) * style.type_scale
     corner, far_corner = margin + 1j * style.top_margin, complex(style.width, bottom) - margin
-    return fitted(as_points(subject.positions), reach, corner, far_corner, style.type_scale)
+    stretch = style.most_stretch if web.size <= DENSE_PAGES else 1.0
+    points = as_points(subject.positions)
+    return fitted(points, reach, corner, far_corner, style.type_scale, stretch)
 
 
 @dataclass(frozen=True, eq=False)

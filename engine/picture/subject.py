@@ -48,3 +48,5 @@ class Style:
     top_margin: float = 0.0
     legend: bool = True
     labels: bool = True
+    most_stretch: float = 1.0
+    """How much taller a small web may be drawn than it was laid out, to fill the picture."""

@@ -1,6 +1,7 @@
 """The graph view: the Document's web as a picture to pan, zoom and pick from."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -36,7 +37,7 @@ Overlay = Callable[[QPainter], object]
 
 TOOL_STRIP = 44
 """The height at the top that fitting leaves free for buttons."""
-_LARGE_TYPE = 1.5
+_PRESENTING = {"type_scale": 1.5, "top_margin": 10, "most_stretch": 1.8}
 _NO_BUTTON = Qt.MouseButton.NoButton
 
 
@@ -178,7 +179,7 @@ class GraphView(pg.GraphicsView):
 
     @property
     def large_type(self) -> bool:
-        """Larger labels and legend, for a projector."""
+        """For a projector: larger labels and legend, and a picture that fills the view."""
         return self._large_type
 
     @large_type.setter
@@ -282,11 +283,10 @@ class GraphView(pg.GraphicsView):
             self._redraw()
 
     def _restyle(self) -> None:
-        scale = _LARGE_TYPE if self._large_type else 1.0
-        size = self.width(), self.height()
         if self.isVisible():
-            ratio = self.devicePixelRatioF()
-            self.stage.set_style(Style(*size, theme().palette, scale, ratio, TOOL_STRIP))
+            look = _PRESENTING if self._large_type else {"top_margin": TOOL_STRIP}
+            style = Style(self.width(), self.height(), theme().palette)
+            self.stage.set_style(replace(style, pixel_ratio=self.devicePixelRatioF(), **look))
 
     # The Document
 

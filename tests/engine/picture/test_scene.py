@@ -248,3 +248,34 @@ def test_warming_up_compiles_the_kernels_that_a_large_picture_uses():
     scene_of(random_web(1500, 5000))
     assert 0 not in before
     assert [len(kernel.compiled.signatures) for kernel in kernels] == before
+
+
+def test_each_category_has_a_symbol_of_its_own_on_its_discs_and_in_the_legend():
+    scene = scene_of(course_web(), colour_by=pl.Series("group", np.arange(12) % 8))
+
+    def outlines(drawn):
+        corners = [s.corners[0] for s in drawn if isinstance(s, Polygons)][-8:]
+        centred = [points - points.mean() for points in corners]
+        return [tuple(np.round(points / np.abs(points).max(), 3)) for points in centred]
+
+    assert len(set(outlines(scene.shapes))) == 8
+    assert outlines(scene.shapes) == outlines(scene.legend.shapes)
+
+
+def test_a_lit_pair_of_links_that_does_not_exist_yet_is_drawn_apart():
+    web = Network.from_links(["AB", "BC"])
+    scene = scene_of(web, lit_links=np.array([[0, 2], [2, 0]]))
+    there, back = along_curves(scene.arrows[-1][1], 0.5)
+    assert abs(there - back) > 10
+
+
+def test_a_small_web_may_be_stretched_to_fill_a_tall_picture():
+    web = course_web()
+    subject = Subject(web, layout(web), pagerank(web).scores)
+    plain, tall = (
+        Composer().compose(subject, Style(900, 620, most_stretch=most)) for most in (1, 1.8)
+    )
+    assert np.ptp(tall.centres.imag) > 1.25 * np.ptp(plain.centres.imag)
+    assert (tall.radii > plain.radii).all()
+    assert tall.camera.to_layout(tall.centres) == pytest.approx(subject.positions @ [1, 1j])
+    assert [tall.page_at(centre) for centre in tall.centres] == list(range(web.size))
