@@ -1,13 +1,17 @@
 """`eigensurf structure`: a web's signature, groups and likely origin."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-from ..errors import EigensurfError
+import polars as pl
+
+from ..errors import EigensurfError, FileError
 from ..files import write_table
 from ..network import Network
-from ..progress import part
+from ..progress import Progress, part
 from ..structure import (
     MEASURES,
     MODELS,
@@ -37,7 +41,10 @@ _TOP = 20
 
 
 def _key(measure: str) -> str:
-    return measure.replace(" ", "_").replace("-", "_")
+    return measure.lower().replace(" ", "_").replace("-", "_")
+
+
+_MEASURE_OF = {_key(name): name for name in MEASURES}
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -49,7 +56,7 @@ def configure(parser: ArgumentParser) -> None:
     add(
         "--by",
         type=_key,
-        choices=[_key(name) for name in MEASURES],
+        choices=_MEASURE_OF,
         default="degree",
         metavar="MEASURE",
         help="list pages by one of %(choices)s (default: degree)",
@@ -62,88 +69,90 @@ def run(args: Namespace) -> int:
     check_settings(args.groups)
     if args.seed < 0:
         raise EigensurfError(f"The seed must be 0 or more, not {args.seed}.")
+    read = filter(None, (args.source, args.keywords, *(args.pages or ())))
+    if args.out and Path(args.out).resolve() in {Path(path).resolve() for path in read}:
+        raise FileError(args.out, "the web is read from this file, so --out must name another.")
     with progress_bar() as progress:
         web = open_source(args, part(progress, 0, 0.15))
-        whole = part(progress, 0.15, 0.7 if args.stability else 1)
-        found = signature(web, part(whole, 0, 0.25))
-        verdict = origin(web, part(whole, 0.25, 0.4))
-        grouped, origins, steps = None, [], None
-        if found.figures.links:
-            grouped = groups(web, args.groups, progress=part(whole, 0.4, 0.85))
-            origins = group_origins(web, grouped.by_centre, part(whole, 0.85, 1))
-        if args.stability:
-            steps = stability(web, args.seed, progress=part(progress, 0.7, 1))
+        found = _analyse(web, args, part(progress, 0.15, 1))
     if args.out:
-        columns = [*structure_columns(web), *(grouped.columns() if grouped else [])]
-        write_table(
-            web.pages.drop("text", strict=False).with_columns(beside(web, columns)), args.out
-        )
+        columns = [*structure_columns(web), *(found.groups.columns() if found.groups else [])]
+        table = web.pages.drop("text", strict=False).with_columns(beside(web, columns))
+        write_table(table, args.out)
         note(f"Wrote {args.out}.")
 
-    measures = {_key(column.name): column for column in page_measures(web)}
-    rows, ranks = top_pages(web, measures[args.by], args.top or (None if args.json else _TOP))
-    shown = measures if args.json else dict.fromkeys([args.by, *map(_key, _LISTED)])
-    columns = {name: measures[name].to_numpy()[rows] for name in shown}
-    facts = _facts(web, found, verdict, grouped, origins, steps)
+    measures, by = page_measures(web), _MEASURE_OF[args.by]
+    rows, ranks = top_pages(web, measures[by], args.top or (None if args.json else _TOP))
+    measures = measures[rows]
     if not args.json:
-        _print_report(web, found, verdict, grouped, origins, steps)
-        print(f"\nPages by {args.by.replace('_', ' ')}")
-    print_pages(web, rows, ranks, columns, as_json=args.json, facts=facts)
+        found.print_report()
+        print(f"\nPages by {by}")
+        one_decimal = pl.col("second edge score", "third edge score").cast(pl.Decimal(38, 1))
+        measures = measures.with_columns(one_decimal).select(*dict.fromkeys([by, *_LISTED]))
+    listed: dict[str, Any] = {_key(column.name): column for column in measures}
+    print_pages(web, rows, ranks, listed, as_json=args.json, facts=found.facts())
     return 0
 
 
-def _facts(
-    web: Network,
-    found: Signature,
-    verdict: Origin,
-    grouped: Groups | None,
-    origins: Sequence[Origin],
-    steps: Stability | None,
-) -> dict[str, Any]:
-    facts = {"page_count": web.size, "links": web.link_count, **found.facts()}
-    facts["origin"] = verdict.facts()
-    facts["groups"] = grouped and grouped.facts(web) | {"origins": [o.facts() for o in origins]}
-    return facts | ({"stability": steps.table().to_dicts()} if steps else {})
+@dataclass(frozen=True, eq=False)
+class _Analysis:
+    web: Network
+    signature: Signature
+    origin: Origin
+    groups: Groups | None
+    group_origins: list[Origin]
+    stability: Stability | None
+
+    def facts(self) -> dict[str, Any]:
+        web = self.web
+        facts = {"page_count": web.size, "links": web.link_count, **self.signature.facts()}
+        facts["origin"] = self.origin.facts()
+        origins = [found.facts() for found in self.group_origins]
+        facts["groups"] = self.groups and self.groups.facts(web) | {"origins": origins}
+        if self.stability:
+            facts["stability"] = self.stability.table().to_dicts()
+        return facts
+
+    def print_report(self) -> None:
+        found, verdict = self.signature, self.origin
+        _section("Signature", ((title_of(name), found.figures.text(name)) for name in FIGURES))
+        parts = ((name, f"{pages:,}") for name, pages in found.bow_tie.items())
+        _section(f"\n{found.bow_tie_title}", parts)
+        _section("\nPower laws", ((name, one.summary) for name, one in found.distributions.items()))
+        chances = sorted(verdict.probabilities.items(), key=lambda pair: -pair[1])
+        supposing = "\n  If it had to be one of them:" if chances and not verdict.model else ""
+        _section(
+            f"\nOrigin: {verdict.verdict}\n  {verdict.reason}{supposing}",
+            ((MODELS[model].title, chance_text(chance)) for model, chance in chances),
+        )
+        if self.groups:
+            _section(f"\nGroups\n  {self.groups.summary}", self._group_lines(self.groups))
+        if self.stability:
+            _section(f"\nStability\n  {self.stability.summary}", _step_lines(self.stability))
+
+    def _group_lines(self, found: Groups) -> Iterable[tuple[str, str]]:
+        for k, (row, size) in enumerate(zip(found.centres, found.by_centre.sizes, strict=True)):
+            pages = f"{count(int(size), 'page')} round {self.web.label(row)!r}"
+            yield str(k + 1), f"{pages}: {self.group_origins[k].verdict}"
 
 
-def _print_report(
-    web: Network,
-    found: Signature,
-    verdict: Origin,
-    grouped: Groups | None,
-    origins: Sequence[Origin],
-    steps: Stability | None,
-) -> None:
-    _section("Signature", ((title_of(name), found.figures.text(name)) for name in FIGURES))
-    _section("\nBow-tie", ((name, f"{pages:,}") for name, pages in found.bow_tie.items()))
-    _section("\nPower laws", ((name, one.summary) for name, one in found.distributions.items()))
-    chances = sorted(verdict.probabilities.items(), key=lambda pair: -pair[1])
-    supposing = "\n  If it had to be one of them:" * bool(chances and not verdict.model)
-    _section(
-        f"\nOrigin: {verdict.verdict}\n  {verdict.reason}{supposing}",
-        ((MODELS[model].title, chance_text(chance)) for model, chance in chances),
-    )
-    if grouped:
-        lines = zip(grouped.centres, grouped.by_centre.sizes.tolist(), origins, strict=True)
-        _section(
-            f"\nGroups\n  {grouped.summary}",
-            (
-                (str(k + 1), f"{count(size, 'page')} round {web.label(row)!r}: {own.verdict}")
-                for k, (row, size, own) in enumerate(lines)
-            ),
-        )
-    if steps:
-        _section(
-            f"\nStability\n  {steps.summary}",
-            (
-                (
-                    count(step.pages, "page"),
-                    f"mean degree {step.text('mean_degree')}, "
-                    f"clustering {step.text('mean_clustering')}: {own.verdict}",
-                )
-                for step, own in zip(steps.figures, steps.origins, strict=True)
-            ),
-        )
+def _analyse(web: Network, args: Namespace, progress: Progress) -> _Analysis:
+    whole = part(progress, 0, 0.65 if args.stability else 1)
+    found = signature(web, part(whole, 0, 0.25))
+    verdict = origin(web, part(whole, 0.25, 0.4))
+    grouped, origins, steps = None, [], None
+    if found.figures.links:
+        grouped = groups(web, args.groups, progress=part(whole, 0.4, 0.85))
+        origins = group_origins(web, grouped.by_centre, part(whole, 0.85, 1))
+    if args.stability:
+        steps = stability(web, args.seed, progress=part(progress, 0.65, 1))
+    return _Analysis(web, found, verdict, grouped, origins, steps)
+
+
+def _step_lines(steps: Stability) -> Iterable[tuple[str, str]]:
+    for step, found in zip(steps.figures, steps.origins, strict=True):
+        means = f"mean degree {step.text('mean_degree')}, clustering {step.text('mean_clustering')}"
+        yield count(step.pages, "page"), f"{means}: {found.verdict}"
 
 
 def _section(heading: str, lines: Iterable[tuple[str, str]]) -> None:

@@ -27,6 +27,8 @@ GROUPS = 6
 MOST_GROUPS = 40
 FUZZINESS = 1.5
 
+_LOPSIDED = 0.8
+_FEWEST_EACH = 4
 _CANDIDATES = 300
 _SAMPLE = 3_000
 
@@ -82,13 +84,19 @@ class Groups:
 
     @property
     def summary(self) -> str:
-        left_out = int(np.count_nonzero(self.by_centre.labels < 0))
-        return (
+        sizes = self.by_centre.sizes
+        text = (
             f"The two methods agree on {self.agreement:.1%} of the grouped pages (adjusted Rand "
-            f"index {self.adjusted_rand:.2f}). Modularity: {self.by_centre.modularity:.3f} by "
-            f"centres, {self.fuzzy.modularity:.3f} fuzzy."
-            + (f" Isolated or apart, and so in no group: {left_out:,}." if left_out else "")
-        )
+            f"index {self.adjusted_rand:z.2f}). Modularity: {self.by_centre.modularity:z.3f} by "
+            f"centres, {self.fuzzy.modularity:z.3f} fuzzy."
+        ).replace("-", "−")
+        if left_out := len(self.memberships) - int(sizes.sum()):
+            text += f" Isolated or apart, and so in no group: {left_out:,}."
+        if self.count > 2 and sizes.mean() < _FEWEST_EACH:
+            text += " These are many groups for so few pages: try fewer."
+        elif self.count > 2 and sizes.max() > _LOPSIDED * sizes.sum():
+            text += " One group holds most pages: this web does not fall into a few large parts."
+        return text
 
     def facts(self, web: Network) -> dict[str, Any]:
         """For JSON."""

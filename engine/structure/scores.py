@@ -9,6 +9,7 @@ import polars as pl
 from ..arrays import Floats, Ints
 from ..progress import Progress, part, quiet
 from ..rank import Rules, pagerank
+from ..wording import count
 from .models import MODELS, generate
 
 PROFILE_PAGES = 3_000
@@ -34,21 +35,34 @@ class Scatter:
     correlation: float | None
     """Spearman's, from a sample on a very large web; None where either side never varies."""
 
+    @property
+    def summary(self) -> str:
+        text = "No correlation is defined: one of the two never varies."
+        if self.correlation is not None:
+            text = f"Rank correlation {self.correlation:z.2f}.".replace("-", "−")
+        if self.off_scale:
+            text += f" Not drawn: {count(self.off_scale, 'page')} at 0."
+        return text
+
 
 def scatter(measure: pl.Series, scores: Floats) -> Scatter:
-    """A page measure against the scores, on logarithmic axes where they span a wide range."""
-    x = measure.to_numpy().astype(float)
-    log_x, log_y = x.max(initial=0) > 1 and _wide(x), _wide(scores)
-    rows = np.flatnonzero(((x > 0) | (not log_x)) & ((scores > 0) | (not log_y)))
-    off_scale = len(x) - len(rows)
+    """A page measure against the scores, on logarithmic axes where they span a wide range.
+
+    Pages without a value are left out.
+    """
+    x = measure.cast(pl.Float64).to_numpy()
+    known = np.flatnonzero(np.isfinite(x))
+    log_x, log_y = x[known].max(initial=0) > 1 and _wide(x), _wide(scores)
+    rows = known[((x[known] > 0) | (not log_x)) & ((scores[known] > 0) | (not log_y))]
+    off_scale = len(known) - len(rows)
     if len(rows) > _MOST_POINTS:
         cells = _cells(x[rows], log_x) * (_CELLS + 1) + _cells(scores[rows], log_y)
         standing = np.full((_CELLS + 1) ** 2, -1)
         standing[cells] = rows
         rows = standing[standing >= 0]
-    every = len(x) // _MOST_RANKED + 1
+    sample = known[:: len(known) // _MOST_RANKED + 1]
     # Rounded, so that scores which tie in the ranking tie here.
-    both = pl.DataFrame({"x": x[::every], "y": pl.Series(scores[::every]).round_sig_figs(8)})
+    both = pl.DataFrame({"x": x[sample], "y": pl.Series(scores[sample]).round_sig_figs(8)})
     found = both.select(pl.corr("x", "y", method="spearman")).to_series().fill_nan(None).item()
     return Scatter(rows, x[rows], scores[rows], bool(log_x), log_y, off_scale, found)
 
@@ -70,13 +84,15 @@ class Profile:
     shares: Floats
     scores: Floats
     top_share: float
-    """The share of all score that the best 1% of pages hold."""
+    """The share of all score that the best 1% of pages hold, counting part of a page in part."""
 
 
 def profile(scores: Floats) -> Profile:
     n, falling = len(scores), np.sort(scores)[::-1]
     ranks = np.unique(np.geomspace(1, n, 160).round().astype(np.int64))
-    return Profile(ranks / n, falling[ranks - 1] * n, float(falling[: max(n // 100, 1)].sum()))
+    whole, rest = divmod(n, 100)
+    top_share = falling[:whole].sum() + falling[whole] * rest / 100
+    return Profile(ranks / n, falling[ranks - 1] * n, float(top_share))
 
 
 def model_profiles(

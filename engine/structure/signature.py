@@ -69,6 +69,11 @@ class Signature:
     component_sizes: dict[int, int]
     """The number of components of each size."""
 
+    @property
+    def bow_tie_title(self) -> str:
+        """Without a cycle, as in a web that only links back in time, the core is one page."""
+        return "Bow-tie" if self.bow_tie["core"] > 1 else "Bow-tie (no cycle, so no real core)"
+
     def facts(self) -> dict[str, Any]:
         """For JSON."""
         laws = {

@@ -34,10 +34,6 @@ class Stability:
         """One of the figures at each step; NaN where it is not defined."""
         return np.array([getattr(step, name) for step in self.figures], float)
 
-    def chances(self, model: str) -> Floats:
-        """The model's probability at each step; NaN where the sample is too small to tell."""
-        return np.array([step.probabilities.get(model) for step in self.origins], float)
-
     @property
     def summary(self) -> str:
         verdicts = [step.verdict for step in self.origins]

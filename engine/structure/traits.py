@@ -57,7 +57,9 @@ TRAITS = {
     "nearest twin": Trait("A page's greatest neighbourhood similarity to another page."),
     "reach": Trait("The share of 1,000 pages (or half the web) that a search from a page meets."),
     "detour": Trait("The steps which that search takes, over those it would take in a tree.", 0),
-    "second eigenvalue": Trait("Of the damped adjacency matrix. Above 1, the web has regions."),
+    "second eigenvalue": Trait(
+        "Of the damped adjacency matrix, kept within 0.8 to 1.6. Above 1, the web has regions."
+    ),
     "eigenvalue gap": Trait("How far the first eigenvalue stands above the second.", 0.003),
     "eigenvalues above 1": Trait("The share of the spectrum that chance does not explain.", 0.003),
     "last eigenvalue": Trait(

@@ -13,7 +13,7 @@ from ..widgets.basics import Choice, button, label, row
 _SCORE = ""
 
 
-def as_colours(column: pl.Series) -> pl.Series:
+def _as_colours(column: pl.Series) -> pl.Series:
     """Counts go along the ramp, where other whole numbers name categories."""
     counted = column.name.removesuffix(" (measured)") in MEASURES and column.dtype.is_integer()
     return column.cast(pl.Float64) if counted else column
@@ -24,6 +24,7 @@ class GraphTools(QWidget):
         super().__init__()
         self._document = document
         self._offered: pl.Series | None = None
+        self._covered: pl.Series | None = None
         self.colour = Choice("Colour by", (), self._colour_by, "What the discs’ colours show.")
         self.area = Choice("Size by", (), self._size_by, "What the discs’ areas show.")
         for choice in (self.colour, self.area):
@@ -41,21 +42,24 @@ class GraphTools(QWidget):
 
     def offer(self, colours: pl.Series) -> None:
         """Colour the graph for as long as the view that offers it is in sight."""
-        self._offered = as_colours(colours)
-        self._document.encode(Encoding(self._offered, self._document.encoding.size))
+        encoding = self._document.encoding
+        if encoding.colour is not self._offered or self._offered is None:
+            self._covered = encoding.colour
+        self._offered = _as_colours(colours)
+        self._document.encode(Encoding(self._offered, encoding.size))
 
     def withdraw(self) -> None:
-        """Take back what was offered, unless the user has chosen since."""
+        """Go back to the colours before the offer, unless the user has chosen since."""
         encoding, offered, self._offered = self._document.encoding, self._offered, None
         if offered is not None and encoding.colour is offered:
-            self._document.encode(Encoding(None, encoding.size))
+            self._document.encode(Encoding(self._covered, encoding.size))
 
     def _column(self, name: str) -> pl.Series | None:
         return self._document.columns.get_column(name, default=None)
 
     def _colour_by(self, name: str) -> None:
         column = self._column(name)
-        colours = None if column is None else as_colours(column)
+        colours = None if column is None else _as_colours(column)
         self._document.encode(Encoding(colours, self._document.encoding.size))
 
     def _size_by(self, name: str) -> None:

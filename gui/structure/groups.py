@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import polars as pl
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QHeaderView
 
 from ...engine.arrays import Ints
 from ...engine.progress import Progress, part
@@ -15,8 +15,9 @@ from ...engine.structure.groups import GROUPS, MOST_GROUPS, Grouping
 from ..document import Document
 from ..state import Emphasis
 from ..widgets.basics import Choice, column, label, row
+from ..widgets.inputs import whole_number
 from .graph_tools import GraphTools
-from .view import LINE, CompactTable, StructureView, whole_number
+from .view import LINE, CompactTable, StructureView
 
 _METHODS = {"by_centre": "Groups by centre", "fuzzy": "Fuzzy groups"}
 _METHOD_TIP = (
@@ -34,8 +35,9 @@ _TIPS = {
     "Centre": "Chosen for its degree, second edge score and clustering, far from other centres.",
     "By centre": "The group of the most similar centre.",
     "Fuzzy": "The group of the strongest membership.",
-    "Origin": "The likeliest growth model of the links within the group.",
+    "Origin": "The likeliest growth model of the links within the group. Origin has the evidence.",
 }
+_NUMBERS = pl.Schema({"By centre": pl.Int8, "Fuzzy": pl.Int8})
 
 Found = tuple[Groups, Grouping, list[Origin]]
 
@@ -86,13 +88,12 @@ class GroupsView(StructureView):
             names = ["Page", "By centre", "Fuzzy", *(f"In {k + 1}" for k in range(found[0].count))]
             lines = pl.DataFrame(dict(zip(names, [web.labels, *columns], strict=True)))[rows]
             lines = lines.with_columns(pl.col(pl.Float64).cast(pl.Decimal(4, 2)))
-            return found, columns, lines.cast({pl.Enum: pl.String}), rows
+            return found, columns, lines.cast({pl.Enum: pl.String}).cast(_NUMBERS), rows
 
         self.analyse(work, lambda result: self._show(*result), "Finding groups")
 
-    def showEvent(self, event: QShowEvent, /) -> None:
-        super().showEvent(event)
-        if self._shown and not event.spontaneous():
+    def mark_graph(self) -> None:
+        if self._shown:
             self._tools.offer(self._shown[1])
             self._light()
 
@@ -114,8 +115,12 @@ class GroupsView(StructureView):
             "Fuzzy pages": found.fuzzy.sizes,
         }
         self.table.show_frame(pl.DataFrame(table), tips=_TIPS)
+        # A long title gives way, so that the verdicts can be read in full.
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.table.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
         self.table.setFixedHeight(min(found.count, 8) * LINE + 32)
-        self.members.show_frame(lines, rows, _TIPS)
+        shares = dict.fromkeys(lines.columns, "The page’s membership in this fuzzy group.")
+        self.members.show_frame(lines, rows, shares | _TIPS | {"Page": ""})
         self.members.mirror_selection()
         names = [column.name for column in columns]
         document.drop_columns(*set(self._added) - set(names))

@@ -11,11 +11,11 @@ from ...engine.structure.models import MODELS, MOST_LINKS_EACH, MOST_PAGES, SETT
 from ...engine.structure.scores import PROFILE_PAGES, Profile, model_profiles, profile
 from ..document import Document
 from ..widgets.basics import Choice, box, button, captioned, column, described, label, row, rule
+from ..widgets.inputs import whole_number
 from ..widgets.marks import Line
 from ..widgets.panel import Panel
 from ..widgets.plot import Axis, Plot
 from ..widgets.slider import NumberBox
-from .view import whole_number
 
 
 class GrowthView(Panel):
@@ -26,6 +26,7 @@ class GrowthView(Panel):
         self.model.set_value("preferential")
         changed = self.invalidate
         self.pages = whole_number("Pages", "How many pages.", (2, MOST_PAGES), 1000, changed)
+        self.pages.setGroupSeparatorShown(True)
         tip = "The mean number of out-links."
         self.links = whole_number("Links a page", tip, (1, MOST_LINKS_EACH), 4, changed)
         tip = "The same seed and settings always give the same web."
@@ -85,11 +86,11 @@ class GrowthView(Panel):
 
     def _setting(self, name: str) -> QSpinBox | QDoubleSpinBox:
         setting, title = SETTINGS[name], name.capitalize()
-        span = setting.low, setting.high
         if setting.whole:
-            return whole_number(title, setting.about, span, setting.default, self.invalidate)
+            span, default = (int(setting.low), int(setting.high)), int(setting.default)
+            return whole_number(title, setting.about, span, default, self.invalidate)
         field = described(NumberBox(), title, setting.about)
-        field.set_span(*span, logarithmic=False)
+        field.set_span(setting.low, setting.high, logarithmic=False)
         field.setSingleStep(0.05 if setting.high == 1 else 0.5)
         field.setValue(setting.default)
         field.setFixedWidth(76)
@@ -111,8 +112,7 @@ class GrowthView(Panel):
             width, dash = (3.5, 0) if name == self.model.value else (1.8, k % 4 + 1 if name else 0)
             ink = k if name else "text"
             lines.append(Line(found.shares, found.scores, ink, title, width=width, dash=dash))
-        ticks = {10.0**-k: f"{100 * 10.0**-k:.{max(k - 2, 0)}f}%" for k in range(7)}
-        across = Axis("place in the ranking, as a share of all pages", log=True, ticks=ticks)
+        across = Axis("place in the ranking, as a share of all pages", log=True, percent=True)
         self.plot.draw(lines, across, Axis("score ÷ mean score", log=True))
         smaller = f" The models are drawn at {PROFILE_PAGES:,} pages."
         self.caption.setText(

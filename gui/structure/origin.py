@@ -3,13 +3,13 @@
 import numpy as np
 import polars as pl
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QHelpEvent, QShowEvent
+from PySide6.QtGui import QHelpEvent
 from PySide6.QtWidgets import QGridLayout, QProgressBar, QToolTip
 
 from ...engine.arrays import Floats
 from ...engine.progress import Progress
 from ...engine.structure import MODELS, Origin, origin
-from ...engine.structure.classifier import Classifier, shipped
+from ...engine.structure.classifier import shipped
 from ...engine.structure.origin import RELIABLE_PAGES, chance_text, comparison, typical
 from ...engine.structure.traits import TRAITS
 from ..document import Document
@@ -28,11 +28,13 @@ _CHANCES_TIP = (
 )
 _CONFUSION_TIP = (
     f"Verdicts on simulated webs of {RELIABLE_PAGES} pages or more that the network was not "
-    "trained on. A row is the true model, a column the verdict."
+    "trained on, though they come from the same generators. A row is the true model, a column "
+    "the verdict."
 )
 _TRAITS_TIP = (
-    "What the verdict rests on. Under each model stands the median of its simulations of "
-    "about this web’s size and mean degree. Point at a trait to see what it means."
+    "What the verdict rests on. Isolated pages are left out, so a trait can differ from the "
+    "signature. Under each model stands the median of its simulations of about this web’s size "
+    "and mean degree. Point at a trait to see what it means."
 )
 
 
@@ -86,7 +88,11 @@ class OriginView(StructureView):
             box(column(self.chances_title, chances, None)),
             box(
                 column(
-                    label("This web beside each model’s simulations", "heading", tip=_TRAITS_TIP),
+                    label(
+                        "Its linked pages beside each model’s simulations",
+                        "heading",
+                        tip=_TRAITS_TIP,
+                    ),
                     (self.traits, 1),
                     spacing=2,
                 )
@@ -98,6 +104,7 @@ class OriginView(StructureView):
         middle = row((self._own[0], 1), (tested, 1), spacing=24)
         body = column(self.reason, row(self.grow, None), middle, (self._own[1], 1000), None)
         self.set_body(body, row((self.verdict, 1), label("Origin of", "muted"), self.subject))
+        self._draw_confusion()
         self._list_groups()
         groups.changed.connect(self._list_groups)
 
@@ -105,10 +112,9 @@ class OriginView(StructureView):
         super().say(text, again)
         self.verdict.clear()
 
-    def showEvent(self, event: QShowEvent, /) -> None:
-        super().showEvent(event)
+    def mark_graph(self) -> None:
         if self.subject.value != _WHOLE:
-            self.invalidate()  # To light the group again.
+            self.invalidate()
 
     def forget(self) -> None:
         super().forget()
@@ -117,15 +123,15 @@ class OriginView(StructureView):
     def refresh(self) -> None:
         web, group, analysis = self.document.web, self.subject.value, self._groups.analysis()
 
-        def work(job: Progress) -> tuple[Origin, Emphasis | None, Classifier]:
+        def work(job: Progress) -> tuple[Origin, Emphasis | None]:
             if group == _WHOLE:
-                return origin(web, job), None, shipped()
+                return origin(web, job), None
             _, grouping, origins = analysis(job)
             if group >= len(origins):
                 reason = "The web has too few linked pages for so many groups."
-                return Origin(None, "No such group", reason), None, shipped()
+                return Origin(None, "No such group", reason), None
             pages = np.flatnonzero(grouping.labels == group)
-            return origins[group], Emphasis(f"group {group + 1}", pages), shipped()
+            return origins[group], Emphasis(f"group {group + 1}", pages)
 
         self.analyse(work, lambda result: self._show(*result), "Judging the origin")
 
@@ -134,7 +140,7 @@ class OriginView(StructureView):
         self.subject.set_options({_WHOLE: "the whole web"} | {k: f"group {k + 1}" for k in numbers})
         self.invalidate()
 
-    def _show(self, found: Origin, pages: Emphasis | None, classifier: Classifier) -> None:
+    def _show(self, found: Origin, pages: Emphasis | None) -> None:
         self.verdict.setText(
             f"Most likely: {found.verdict.lower()}" if found.model else found.verdict
         )
@@ -152,12 +158,13 @@ class OriginView(StructureView):
             part.setVisible(found.traits is not None)
         if found.traits is not None:
             self.traits.show_traits(found.traits)
-        self._draw_confusion(classifier)
 
-    def _draw_confusion(self, classifier: Classifier) -> None:
-        counts = classifier.confusion
+    def _draw_confusion(self) -> None:
+        counts = shipped().confusion
         shares = counts / counts.sum(axis=1, keepdims=True)
-        self.accuracy.setText(f"Right on {counts.trace():,} of {counts.sum():,} held-out webs")
+        self.accuracy.setText(
+            f"Right on {counts.trace():,} of {counts.sum():,} held-out simulations"
+        )
         marks: list[Mark] = [Cells(shares)]
         for (true, named), number in np.ndenumerate(counts):
             ink = "on_accent" if shares[true, named] > 0.5 else "text" if number else "faint"

@@ -38,6 +38,7 @@ class SignatureView(StructureView):
             value.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
             figures.addWidget(label(title_of(name), "muted", tip=FIGURES[name]), line, 0)
             figures.addWidget(value, line, 1, Qt.AlignmentFlag.AlignRight)
+        self.bow_tie_title = label(role="heading", tip=_BOW_TIE_TIP)
         self.bow_tie = BowTie()
         for name, part in self.bow_tie.parts.items():
             part.clicked.connect(lambda on, name=name: self._light(name if on else None))
@@ -49,7 +50,7 @@ class SignatureView(StructureView):
             column(
                 label("Figures", "heading"),
                 figures,
-                label("Bow-tie", "heading", tip=_BOW_TIE_TIP),
+                self.bow_tie_title,
                 (self.bow_tie, 20),
                 None,
                 spacing=10,
@@ -80,6 +81,7 @@ class SignatureView(StructureView):
         for name, value in self.figures.items():
             value.setText(found[0].figures.text(name))
         self.bow_tie.show_sizes(found[0].bow_tie)
+        self.bow_tie_title.setText(found[0].bow_tie_title)
         self._draw_degrees()
         sizes = found[0].component_sizes
         if found[0].figures.components == 1:
@@ -114,7 +116,10 @@ class SignatureView(StructureView):
         if found.has_line:
             marks.append(Line(*found.fitted_line(), "hit", "likeliest power law", dash=1))
         across = _counting_axis(f"k: {kind}", int(found.values[-1]))
-        self.degrees.draw(marks, across, Axis("share of pages", log=True))
+        ticks = {k / 100: f"{k}%" for k in (1, 2, 5, 10, 20, 50, 100)} if found.pages < 100 else {}
+        limits = 0.7 * float(exactly.min()), 1.3
+        up = Axis("share of pages", log=True, percent=True, limits=limits, ticks=ticks)
+        self.degrees.draw(marks, across, up)
 
     def _light(self, name: str | None) -> None:
         self._lit = None

@@ -1,8 +1,6 @@
 """Pages with the same neighbours: those most like the selected page, and the most alike pairs."""
 
 import polars as pl
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QStackedWidget
 
 from ...engine.arrays import Ints
 from ...engine.progress import Progress
@@ -10,8 +8,9 @@ from ...engine.structure import most_similar, similar_pairs, similarity_to
 from ...engine.structure.columns import free_name
 from ...engine.structure.similarity import BUSIEST, Pairs
 from ..document import Document
-from ..widgets.basics import ElidedLabel, column, label
+from ..widgets.basics import ElidedLabel, box, column, label, row, stacked
 from ..widgets.panel import Needs
+from .against import AgainstPageRank
 from .graph_tools import GraphTools
 from .view import CompactTable, StructureView
 
@@ -32,13 +31,13 @@ class SimilarView(StructureView):
         self.pairs = CompactTable(document, "Similar pairs")
         self.pairs_title = label(role="heading")
         self._hint = Needs(document)
-        self._upper = QStackedWidget()
-        self._upper.addWidget(self._hint)
-        self._upper.addWidget(self.like)
+        self.against = AgainstPageRank(document, "Similarity against PageRank")
+        self._found = box(row((self.like, 1), (self.against, 1), spacing=16))
+        self._upper = stacked(self._hint, self._found)
         about = label(_ABOUT, "muted", wrap=True)
         self.set_body(
             column(
-                about, self.title, (self._upper, 1), self.pairs_title, (self.pairs, 1), spacing=6
+                about, self.title, (self._upper, 3), self.pairs_title, (self.pairs, 2), spacing=6
             )
         )
         self.follow(document.selection_changed)
@@ -47,10 +46,8 @@ class SimilarView(StructureView):
         super().forget()
         self._pairs_listed = False
 
-    def showEvent(self, event: QShowEvent, /) -> None:
-        super().showEvent(event)
-        if self._pairs_listed and not event.spontaneous():
-            self.invalidate()  # To colour the graph again.
+    def mark_graph(self) -> None:
+        self.invalidate()
 
     def refresh(self) -> None:
         web = self.document.web
@@ -95,10 +92,11 @@ class SimilarView(StructureView):
         def show(found: tuple[pl.DataFrame, Ints, pl.Series]) -> None:
             lines, rows, values = found
             self.title.setText(f"Most like {web.label(page)[:300]}")
-            self._upper.setCurrentWidget(self.like)
+            self._upper.setCurrentWidget(self._found)
             self.like.show_frame(lines, rows, _TIPS)
             if lines.is_empty():
                 self._say("No other page shares a neighbour with it.")
+            self.against.show_measure(values)
             self.document.add_columns(values)
             if self.isVisible():
                 self._tools.offer(values)

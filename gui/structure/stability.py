@@ -9,10 +9,11 @@ from ...engine.structure.stability import FIRST_SAMPLE
 from ...engine.wording import count
 from ..document import Document
 from ..widgets.basics import Choice, button, column, label, row, tooltip
+from ..widgets.inputs import whole_number
 from ..widgets.marks import Line, Mark, Points
 from ..widgets.plot import Axis, Plot
 from ..widgets.table import export_table
-from .view import StructureView, whole_number
+from .view import StructureView
 
 _FIRST_SHOWN = ("mean_degree", "mean_clustering", "largest_component")
 _ABOUT = (
@@ -91,6 +92,9 @@ class StabilityView(StructureView):
 
     def _draw_verdicts(self, found: Stability, across: Axis) -> None:
         """A row for each verdict. A ring's size is the model's probability; a disc, the verdict."""
+        if found.origins[-1].traits is None:
+            self.verdicts.say(found.origins[-1].reason)
+            return
         rows = [*MODELS, "none fits", "too small"]
         pages = found.series("pages")
         given = [

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLayout, QSpinBox, QStackedWidget
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QLayout
 
 from ..document import Document
 from ..jobs import Job
-from ..widgets.basics import STRETCH, box, button, column, described, label, row
+from ..widgets.basics import STRETCH, box, button, column, label, row, stacked
 from ..widgets.panel import Needs, Panel
 from ..widgets.table import DataTable
 
@@ -31,9 +32,7 @@ class StructureView(Panel):
         self.body = box(body)
         self._waiting = box(column(STRETCH, self.message, row(None, self.again, None), STRETCH))
         self._needs = Needs(self.document, _NEEDS_LINKS, "python-docs")
-        self._stack = QStackedWidget()
-        for page in (self._waiting, self.body, self._needs):
-            self._stack.addWidget(page)
+        self._stack = stacked(self._waiting, self.body, self._needs)
         self.setLayout(column(*([controls] if controls else []), (self._stack, 1)))
         self.say("")
 
@@ -44,6 +43,14 @@ class StructureView(Panel):
 
     def forget(self) -> None:
         self.say("")
+
+    def mark_graph(self) -> None:
+        """The view has come into sight: colour or light the graph as it does."""
+
+    def showEvent(self, event: QShowEvent, /) -> None:
+        super().showEvent(event)
+        if not event.spontaneous():
+            self.mark_graph()
 
     def reveal(self) -> None:
         self._stack.setCurrentWidget(self.body)
@@ -70,19 +77,6 @@ class StructureView(Panel):
             label=doing,
             **options,
         )
-
-
-def whole_number(
-    name: str, tip: str, span: tuple[float, float], value: float, changed: Callable[[], object]
-) -> QSpinBox:
-    result = described(QSpinBox(), name, tip)
-    result.setKeyboardTracking(False)
-    result.setRange(int(span[0]), int(span[1]))
-    result.setValue(int(value))
-    result.setGroupSeparatorShown(True)
-    result.setMinimumWidth(56)
-    result.valueChanged.connect(lambda: changed())
-    return result
 
 
 class CompactTable(DataTable):

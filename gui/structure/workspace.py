@@ -1,12 +1,12 @@
 """Structure: the graph, beside seven views of what kind of web it is."""
 
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QTabBar, QWidget
 
 from ...engine.structure.columns import beside, structure_columns
 from ..canvas.view import GraphView
 from ..document import Document
-from ..widgets.basics import card, column, described, row, split, tooltip
+from ..widgets.basics import card, column, described, row, split, stacked, tooltip
 from ..widgets.panel import Panel
 from .graph_tools import GraphTools
 from .groups import GroupsView
@@ -42,13 +42,17 @@ class StructureWorkspace(Panel):
         self.stability = StabilityView(document)
 
         self.tabs = described(QTabBar(expanding=False, usesScrollButtons=False), "View")
-        self._views = QStackedWidget()
-        views = (self.signature, self.measures, self.similar, self.groups, self.growth)
-        for (name, tip), view in zip(
-            VIEWS.items(), (*views, self.origin, self.stability), strict=True
-        ):
+        for name, tip in VIEWS.items():
             self.tabs.setTabToolTip(self.tabs.addTab(name), tooltip(tip))
-            self._views.addWidget(view)
+        self._views = stacked(
+            self.signature,
+            self.measures,
+            self.similar,
+            self.groups,
+            self.growth,
+            self.origin,
+            self.stability,
+        )
         self.tabs.currentChanged.connect(self._show_view)
         self.origin.grow.clicked.connect(lambda: self.open_view("Growth models"))
         left = card(column(self.tools, margin=7), (self.graph, 1), margin=3, spacing=0)

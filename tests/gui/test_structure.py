@@ -50,6 +50,13 @@ def test_measures_size_and_colour_the_graph(visit, document, window):
     window.show_workspace("Explore")
     assert document.encoding.colour.to_list().count("core") == 11
     assert document.encoding.size.sum() == 25
+    for view, colour in (
+        ("Top pages", "degree"),
+        ("Groups", "group by centre"),
+        ("Origin", "bow-tie"),
+    ):
+        visit(view)
+        assert document.encoding.colour.name == colour
 
 
 def test_top_pages_follow_the_measure_and_alpha(visit, document, settle, tmp_path, monkeypatch):
@@ -58,7 +65,7 @@ def test_top_pages_follow_the_measure_and_alpha(visit, document, settle, tmp_pat
     document.set_parameter(0.3)
     settle()
     assert view.table.frame["Out-links"].is_sorted(descending=True)
-    assert view.plot.marks[0].y == pytest.approx(document.frame.scores)
+    assert view.against.plot.marks[0].y == pytest.approx(document.frame.scores)
     view.table.selectRow(0)
     assert document.web.label(document.current) == view.table.frame["Page"][0]
 
@@ -76,6 +83,9 @@ def test_similar_pages_follow_the_selection(visit, document, settle):
     settle()
     assert view.like.frame.row(0) == ("E", 2, 0.5)
     assert document.encoding.colour[4] == 0.5
+    points = view.against.plot.marks[0]
+    assert (len(points.x), points.x[3]) == (11, 0.5)
+    assert points.y == pytest.approx(document.frame.scores[1:])
     visit("Signature")
     assert document.encoding.colour is None
     visit("Similar pages")

@@ -38,7 +38,7 @@ def test_the_report_and_its_table(tmp_path, capsys):
         "Reciprocity 0.2400",
         "core 11",
         "Origin: Too small to tell",
-        "Pages by in links",
+        "Pages by in-links",
     ):
         assert words in text
     table = pl.read_csv(out)
@@ -64,6 +64,13 @@ def test_refusals(arguments, capsys):
     assert run_command(arguments) == 2
     printed = capsys.readouterr()
     assert (printed.out, printed.err.count("\n")) == ("", 1)
+
+
+def test_the_table_never_replaces_the_web(tmp_path):
+    path = tmp_path / "web.csv"
+    path.write_text("source,target\nA,B\n")
+    assert run_command(["structure", str(path), "--out", str(path)]) == 2
+    assert path.read_text() == "source,target\nA,B\n"
 
 
 def test_a_class_size_web_loads_no_heavy_library():

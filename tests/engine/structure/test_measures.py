@@ -210,3 +210,8 @@ def test_profile_of_equal_scores_is_flat():
     found = profile(np.full(400, 1 / 400))
     assert found.scores == pytest.approx(1)
     assert found.top_share == pytest.approx(0.01)
+
+
+@pytest.mark.parametrize("pages", [12, 100, 250])
+def test_one_percent_of_equal_pages_holds_one_percent(pages):
+    assert profile(np.full(pages, 1 / pages)).top_share == pytest.approx(0.01)
