@@ -4,15 +4,19 @@ from collections.abc import Iterator
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+from string import ascii_lowercase
+from tempfile import TemporaryDirectory
 
 import polars as pl
 
 from .. import files
 from ..arrays import Floats
 from ..errors import EigensurfError, FileError
+from ..files.project import Project, write_project
 from ..kernels import THREADS, in_threads
 from ..picture import layout
 from ..progress import Progress, part, quiet
+from ..rank import DEFAULT_ALPHA
 from ..text import match
 from ..wording import count, listed
 from .blocks import Block, Paper, Section, WebFigure, say
@@ -25,7 +29,26 @@ from .problem import Problem
 from .solution import link_table, rules_text, worked_solution
 
 HANDOUTS, KEYS = "handouts", "keys"
-_GROUP_FILES = ("handout.pdf", "links.csv", "keywords.txt", "queries.txt")
+_GROUP_FILES = ("handout.pdf", "links.csv", "keywords.txt", "queries.txt", "web.eigensurf")
+
+# A `{}` is "row" or "column".
+_COURSE_TASKS = (
+    "Write down the adjacency matrix and the raw Google matrix $G$, with its {} sums.",
+    "Decompose $G$. Is 1 an eigenvalue? Is the dominant eigenvector non-negative?",
+    "Find and fix any dangling pages. Decompose the fixed $G$.",
+    "Scale an eigenvector of eigenvalue 1 to sum 1 and rank the pages. Is it unique?",
+    "Run the power method on $G$. Does it stop, after how many steps, and at which vector?",
+    "Is the web strongly connected before the dangling fix? Is it afterwards?",
+    "Form $αG + (1 − α)E$ with $E = 𝟏𝟏^T/n$. Rank by it, and compare the rankings.",
+)
+_SMOOTHING_TASKS = (
+    "Write down the adjacency matrix $A$.",
+    "Add $ε$ to every entry.",
+    "Divide each {} by its sum to get the Google matrix $G$.",
+    "Decompose $G$. What is its largest eigenvalue?",
+    "Scale its eigenvector to sum 1 and rank the pages.",
+    "Run the power method. After how many steps does it stop, and at which vector?",
+)
 
 
 def _group_name(group: int) -> str:
@@ -92,8 +115,18 @@ def _group_files(title: str, problem: Problem) -> list[bytes]:
         _lines(["from,to", *(f"{web.ids[i]},{web.ids[j]}" for i, j in links)]),
         _lines([f"{page}: {', '.join(words)}" for page, words in terms]),
         _lines(list(problem.queries)),
+        _project(problem, positions),
         pdf_of(replace(key, title=f"Answer key: {web.name}", subtitle=one_line(title))),
     ]
+
+
+def _project(problem: Problem, positions: Floats) -> bytes:
+    """One file that opens the web as drawn, with its queries and under the handout's rules."""
+    alpha, queries = problem.alpha or DEFAULT_ALPHA, tuple(problem.queries)
+    with TemporaryDirectory() as folder:
+        path = Path(folder, _GROUP_FILES[-1])
+        write_project(Project(problem.web, positions, problem.rules, alpha, queries=queries), path)
+        return path.read_bytes()
 
 
 def _lines(lines: list[str]) -> bytes:
@@ -102,23 +135,22 @@ def _lines(lines: list[str]) -> bytes:
 
 def handout(title: str, problem: Problem, positions: Floats) -> Paper:
     """The web, the rules and the tasks. Nothing in it is computed from the scores."""
-    figure = WebFigure(
-        rich("An arrow is a link. The same is in links.csv."), problem, positions, None
-    )
-    tasks = _smoothing_tasks(problem) if problem.rules.smoothing else _course_tasks(problem)
-    queries = "; ".join(problem.queries)
-    tasks.append(
-        (
-            "Build the term-document matrix $T$. For each query give $q$, $d = q^TT$ and the "
-            "responsive pages, in the order of your final ranking: *{}*.",
-            queries,
-        )
-    )
-    numbered = [say(f"*{k}.* {task}", *values) for k, (task, *values) in enumerate(tasks, start=1)]
+    caption = rich("An arrow is a link. The same web is in links.csv and web.eigensurf.")
+    figure = WebFigure(caption, problem, positions, None)
+    tasks = [
+        *(_SMOOTHING_TASKS if problem.rules.smoothing else _COURSE_TASKS),
+        "Build the term-document matrix $T$. For each query below give $q$, $d = q^TT$ and the "
+        "responsive pages, in the order of your final ranking.",
+    ]
+    numbered = [say(f"*{k}.* {task}", problem.line) for k, task in enumerate(tasks, start=1)]
+    queries = [
+        say("*({})* {}", *pair) for pair in zip(ascii_lowercase, problem.queries, strict=False)
+    ]
     sections = [
         Section("Your web", [figure, link_table(problem)]),
         Section("The rules", _rules(problem), new_page=True),
         Section("Tasks", numbered),
+        Section("Queries", queries),
     ]
     return Paper(one_line(title), problem.web.name, sections)
 
@@ -145,32 +177,6 @@ def _rules(problem: Problem) -> list[Block]:
         "1, and give four decimals."
     )
     return [*blocks, say(template, stopping_rule(problem))]
-
-
-def _course_tasks(problem: Problem) -> list[tuple[str, ...]]:
-    return [
-        (
-            "Write down the adjacency matrix and the raw Google matrix $G$, with its {} sums.",
-            problem.line,
-        ),
-        ("Decompose $G$. Is 1 an eigenvalue? Is the dominant eigenvector non-negative?",),
-        ("Find and fix any dangling pages. Decompose the fixed $G$.",),
-        ("Scale an eigenvector of eigenvalue 1 to sum 1 and rank the pages. Is it unique?",),
-        ("Run the power method on $G$. Does it stop, after how many steps, and at which vector?",),
-        ("Is the web strongly connected before the dangling fix? Is it afterwards?",),
-        ("Form $αG + (1 − α)E$ with $E = 𝟏𝟏^T/n$. Rank by it, and compare the rankings.",),
-    ]
-
-
-def _smoothing_tasks(problem: Problem) -> list[tuple[str, ...]]:
-    return [
-        ("Write down the adjacency matrix $A$.",),
-        ("Add $ε$ to every entry.",),
-        ("Divide each {} by its sum to get the Google matrix $G$.", problem.line),
-        ("Decompose $G$. What is its largest eigenvalue?",),
-        ("Scale its eigenvector to sum 1 and rank the pages.",),
-        ("Run the power method. After how many steps does it stop, and at which vector?",),
-    ]
 
 
 def _answer_table(problems: list[Problem]) -> pl.DataFrame:

@@ -14,7 +14,7 @@ from .answers import Order, Scores, read_answer
 from .blocks import Block, Table, answer, fault, header, say
 from .notation import rich
 from .problem import Problem
-from .slips import UNSORTED, WORST_FIRST, Slip, attempts
+from .slips import TOO_FEW, UNSORTED, WORST_FIRST, Slip, attempts
 
 _SOLVER_ERROR = 2e-10
 _MOST_FOR_PAIRS = 2_000
@@ -190,6 +190,9 @@ def _check_order(problem: Problem, rows: Ints, asked: str | None, progress: Prog
         explanations = [(UNSORTED,)]
     else:
         explanations = _explain(problem, fits, 1, False, progress)
+        # Iterates pass through many orders, so they are blamed only where nothing else fits.
+        others = [slips for slips in explanations if slips[0].name != TOO_FEW]
+        explanations = others or explanations
     what = f"The first wrong place is number {off.argmax() + 1:,}."
     if (np.diff(own) >= 0).all():
         what = "These pages are in the right order among themselves, but are not the first."

@@ -108,7 +108,7 @@ def raw_eigen_step(problem: Problem, progress: Progress) -> Section:
         "*The dominant eigenvector {} non-negative*{}. A program may print it with every sign "
         "reversed, which is the same eigenvector."
     )
-    verb = "is" if distinct(found.values)[1][0] == 1 else "can be taken"
+    verb = "is" if distinct(problem, found)[1][0] == 1 else "can be taken"
     blocks.append(answer(template, verb, f", with 0 for {count(zeros, 'page')}" if zeros else ""))
     return Section(title, [*blocks, *eigenvector_blocks(problem, matrix, found, dominant)])
 
@@ -134,6 +134,10 @@ def _whether_one(problem: Problem, largest: float | None) -> Paragraph:
     return answer(template, decimal(largest, places), f"{100 * (1 - largest):.3g}")
 
 
+def _share(pages: int) -> str:
+    return "$1$" if pages == 1 else f"$1/{pages:,}$"
+
+
 def dangling_step(problem: Problem, progress: Progress) -> Section:
     google, dangling, n = problem.google(1.0), problem.links.dangling_rows, problem.web.size
     blocks: list[Block] = [
@@ -141,11 +145,11 @@ def dangling_step(problem: Problem, progress: Progress) -> Section:
     ]
     if len(dangling):
         chosen = int(np.count_nonzero(google.teleport))
-        where = "each of the chosen pages" if problem.rules.teleport_to else "every page"
+        where = "each chosen page" if problem.rules.teleport_to else "every page"
         fix = {
-            "all": f"A surfer there jumps as a teleport does, so {where} gets $1/{chosen:,}$.",
-            "others": f"It is given a link to every other page, each of which gets $1/{n - 1:,}$.",
-            "self": "It is given a link to itself, and so keeps its score.",
+            "all": f"A surfer there jumps as a teleport does, so {where} gets {_share(chosen)}.",
+            "others": f"Such a page is linked to every other, and gives each {_share(n - 1)}.",
+            "self": "Such a page is linked to itself, and so keeps its score.",
         }[google.dangling_rule]
         found = count(len(dangling), "dangling page")
         blocks.append(answer("*{}: {}.* " + fix, found, problem.listed(dangling)))
@@ -219,7 +223,7 @@ def _both_rules(problem: Problem, alpha: float | None) -> list[Block]:
     if (rival := problem.rival) is None:
         return []
     own, other = problem.solved(alpha), rival.solved(alpha)
-    rule = next(phrase for phrase in rival.rules.describe() if phrase.startswith("dangling"))
+    rule = rival.dangling_text
     moved = np.flatnonzero(own.standings.by_page() != other.standings.by_page())
     if not len(moved):
         return [say("In some courses {}. Here that gives the same order.", rule)]

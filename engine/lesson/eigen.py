@@ -16,6 +16,8 @@ from .problem import PRINTED_PAGES, Problem
 SAME = 1e-9
 """Eigenvalues this near to each other are one."""
 _LISTED = 10
+_SOLVED = 5e-5
+"""‖Mx − λx‖ for an eigenvector. A repeated λ may be the mean of several that are this near."""
 
 
 def raw_spectrum(problem: Problem, progress: Progress) -> Spectrum:
@@ -33,9 +35,12 @@ def spectrum_at(problem: Problem, alpha: float | None, progress: Progress) -> Sp
     return found if alpha is None else found.damped(alpha)
 
 
-def distinct(values: Complexes) -> tuple[Complexes, Ints]:
+def distinct(problem: Problem, found: Spectrum) -> tuple[Complexes, Ints]:
     """Each eigenvalue once, in the same order, and how often it occurs."""
-    _, first, times = np.unique(values.round(8), return_index=True, return_counts=True)
+    values, keys = found.values, found.values.round(8)
+    if problem.rules.smoothing:
+        keys[0] = np.inf  # A positive matrix has its largest once, however near the next is.
+    _, first, times = np.unique(keys, return_index=True, return_counts=True)
     order = np.argsort(first)
     values = values[first[order]]
     real, imaginary = (np.where(np.abs(x) < 1e-12, 0, x) for x in (values.real, values.imag))
@@ -43,7 +48,7 @@ def distinct(values: Complexes) -> tuple[Complexes, Ints]:
 
 
 def eigenvalue_blocks(problem: Problem, found: Spectrum, explain: bool = True) -> list[Block]:
-    values, times = distinct(found.values)
+    values, times = distinct(problem, found)
     if not len(values):
         return [say("The leading eigenvalues of this matrix are beyond reach at this size.")]
     shown = PRINTED_PAGES if problem.small else _LISTED
@@ -60,10 +65,10 @@ def eigenvalue_blocks(problem: Problem, found: Spectrum, explain: bool = True) -
         "r" * columns,
         marked=frozenset([0]),
     )
-    return [Eigenvalues(values, table), *(_explained(values, times) if explain else ())]
+    return [Eigenvalues(values, table), *(_explained(problem, values, times) if explain else ())]
 
 
-def _explained(values: Complexes, times: Ints) -> list[Block]:
+def _explained(problem: Problem, values: Complexes, times: Ints) -> list[Block]:
     sentences = []
     if pairs := int((values.imag > 0).sum()):
         sentences.append(
@@ -72,7 +77,10 @@ def _explained(values: Complexes, times: Ints) -> list[Block]:
             "They describe score that moves round in circles, and cannot serve as a ranking."
         )
     largest = abs(values[0])
-    if largest and (rivals := int((np.abs(np.abs(values[1:]) - largest) < SAME).sum())):
+    if problem.rules.smoothing:
+        if len(values) > 1 and decimal(abs(values[1])) == decimal(1):
+            sentences.append("With so small an ε, the second modulus is 1 only once it is rounded.")
+    elif largest and (rivals := int((np.abs(np.abs(values[1:]) - largest) < SAME).sum())):
         sentences.append(
             f"The largest shares its modulus with {count(rivals, 'other')}: some part of the web "
             "is periodic. Take the real, positive one, which a program may not list first."
@@ -115,13 +123,13 @@ def eigenvector_blocks(
     problem: Problem, matrix: Floats, found: Spectrum, dominant: Floats
 ) -> list[Block]:
     """V of the decomposition, as `eig` gives it. `matrix` is G, with rows linking out."""
-    values, times = distinct(found.values)
+    values, times = distinct(problem, found)
     spaces = [
         _eigenspace(matrix.T, value, most, dominant if k == 0 else None)
         for k, (value, most) in enumerate(zip(values.tolist(), times.tolist(), strict=True))
     ]
     sizes = np.array([space.shape[1] for space in spaces])
-    vectors, acting = np.hstack(spaces).astype(complex)[problem.pages], problem.acting("G")
+    vectors, acting = np.hstack(spaces)[problem.pages], problem.acting("G")
     caption = rich("The eigenvectors of ${}$ at length 1, each under its eigenvalue.", acting)
     cells = [list(map(decimal, line)) for line in vectors.tolist()]
     top = Side(list(map(decimal, np.repeat(values, sizes).tolist())), marked=frozenset([0]))
@@ -138,7 +146,7 @@ def eigenvector_blocks(
             "program fills $V$ up with columns that are all but dependent."
         )
         have = count(int(sizes[short[0]]), "independent eigenvector")
-        blocks.append(say(template, decimal(values[short[0]]), times[short[0]], have))
+        blocks.append(say(template, decimal(values[short].item(0)), times[short[0]], have))
     return blocks
 
 
@@ -148,7 +156,7 @@ def _eigenspace(matrix: Floats, value: complex, most: int, first: Floats | None)
     known = [] if first is None else [unit_length(first)]
     # With `first` as one more equation, the solutions are those at right angles to it.
     _, singular, rows = np.linalg.svd(np.vstack([shifted, *known]))
-    more = min(max(int((singular < SAME).sum()), 1 - len(known)), most - len(known))
+    more = min(max(int((singular < _SOLVED).sum()), 1 - len(known)), most - len(known))
     # As LAPACK does, turn each vector so that its largest entry is real.
     turned = [x / np.sign(x[np.abs(x).round(9).argmax()]) for x in rows[::-1][:more].conj()]
-    return np.column_stack([*known, *(x.round(12) for x in turned)])
+    return np.column_stack([*known, *(x.round(12) for x in turned)]).astype(complex)

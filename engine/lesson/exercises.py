@@ -89,7 +89,8 @@ def exercises(recipe: Recipe, progress: Progress = quiet) -> Iterator[Problem]:
             # Pages with the same in-links tie. In a cramped recipe most tries end here, cheaply.
             if len(set(map(bytes, linked.T))) < recipe.pages:
                 continue
-            web = Network(pages, *np.nonzero(linked))
+            sources, targets = np.nonzero(linked)
+            web = Network(pages, sources, targets)
             scores = pagerank(web, recipe.alpha, rules=recipe.rules).scores
             # The sorted scores do not depend on the pages' names.
             signature = np.sort(scores).round(7).tobytes()

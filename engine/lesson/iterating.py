@@ -145,9 +145,7 @@ def _verdict(problem: Problem, alpha: float | None, run: Run, progress: Progress
     if distance < 1e-14:
         return [answer("It stops after *{}*, exactly at the eigenvector.", steps)]
     if distance < 0.01 or np.abs(run.last - wanted).max() < 0.01 * wanted.max():
-        template = (
-            "It stops after *{}* and finds the same vector: no score is off by more than ${}$."
-        )
+        template = "It stops after *{}* and finds the same vector: the largest difference is ${}$."
         return [answer(template, steps, gap)]
     several = alpha == 1 and closed_classes(problem.google(1.0)).count > 1
     # From the teleport vector, the method can only end at the limit that the ranking shows.

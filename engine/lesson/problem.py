@@ -166,6 +166,11 @@ class Problem:
         """What holds a page's out-links: `row` or `column`."""
         return self.sources[:-1]
 
+    @property
+    def dangling_text(self) -> str:
+        """`dangling pages jump to all pages`"""
+        return next(phrase for phrase in self.rules.describe() if phrase.startswith("dangling"))
+
     def acting(self, symbol: str) -> str:
         """The matrix as it multiplies a column of scores."""
         return f"{symbol}^T" if self.sources == "rows" else symbol

@@ -70,8 +70,8 @@ def query_step(problem: Problem, progress: Progress) -> Section:
         say(
             "*OR* takes the pages with $d ≥ 1$. *AND* takes those where $d$ is the number of "
             "terms. For *NOT*, a second vector $q′$ holds the unwanted terms, and a page must "
-            "have $d′ = q′^TT = 0$. The words decide which pages answer; the links decide their "
-            "order."
+            "have $d′ = (q′)^TT = 0$. The words decide which pages answer; the links decide "
+            "their order."
         ),
         _term_matrix(problem, table),
     ]
@@ -148,14 +148,19 @@ def _worked_query(
     how = _condition(read, len(wanted))
     if not found.count:
         return [*blocks, answer(f"*No page* {how[0]}.")]
-    solved = problem.solved(problem.alpha, progress)
+    solved, shown = problem.solved(problem.alpha, progress), setting(problem.alpha or 0)
     template = f"*{{}}* {how[found.count > 1]}. In rank order: *{{}}*"
     filling = [count(found.count, "page"), problem.order_text(solved, found.hits)]
     if problem.alpha not in (None, 1):
         template += " at $α = {}$, and *{}* at $α = 1$"
         plain = problem.order_text(problem.solved(1.0, progress), found.hits)
-        filling += [setting(problem.alpha or 0), plain]
+        filling += [shown, plain]
     blocks.append(answer(template + ".", *filling))
+    if rival := problem.rival:
+        other = rival.order_text(rival.solved(problem.alpha, progress), found.hits)
+        if other != filling[1]:
+            where = f"Where {rival.dangling_text}"
+            blocks.append(say("{}, the order at $α = {}$ is *{}*.", where, shown, other))
     if not problem.small or found.count > problem.named_pages:
         columns = {"Score": solved.scores}
         blocks.append(ranked_table(problem, "The responsive pages", solved, columns, found.hits))

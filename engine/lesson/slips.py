@@ -55,6 +55,7 @@ NEGATED = Slip(
 )
 WORST_FIRST = Slip("Sorted the wrong way", "The lowest score comes first here. Sort descending.")
 UNSORTED = Slip("Not sorted", "These pages stand in the order of their ids. Sort them by score.")
+TOO_FEW = "Too few iterations"
 _USUAL_ALPHAS = (DEFAULT_ALPHA, 0.9, 0.8, 0.5)
 _DANGLING = {
     "all": "jump as a teleport does, to themselves too",
@@ -66,7 +67,7 @@ _DANGLING = {
 def attempts(problem: Problem, slips: int, scaled: bool, progress: Progress) -> Iterator[Attempt]:
     """What exactly this many slips give. `scaled` includes those that leave the order alone.
 
-    Slips in setting up come first: of hundreds of iterates, one may well fit by chance.
+    Slips in setting up come first, as the likelier cause.
     """
     changes = list(_changes(problem))
     for number in range(slips, -1, -1):
@@ -187,4 +188,4 @@ def _stopped_early(problem: Problem, google: GoogleMatrix, progress: Progress) -
             if before is not None and np.abs(x - before).sum() < 1e-14:
                 break
             advice = f"It is the power method after {count(k, 'step')} from {where}. Go on longer."
-            yield (Slip("Too few iterations", advice),), (before := x)
+            yield (Slip(TOO_FEW, advice),), (before := x)

@@ -31,6 +31,7 @@
 #let captioned(caption, body, breakable: false) = block(
   width: 100%,
   breakable: breakable,
+  sticky: caption.len() == 0, // A query's vectors stay with its answer.
   spacing: if caption.len() > 0 { 1.4em } else { 0.9em },
   align(center, {
     set par(justify: false)
@@ -161,5 +162,8 @@
 #for section in paper.sections {
   if section.new_page { pagebreak(weak: true) }
   heading(level: 1, section.title)
-  for b in section.blocks { shown(b) }
+  for (b, next) in section.blocks.zip(section.blocks.slice(1) + (none,)) {
+    let leads-in = next != none and (next.kind == "formula" or next.at("caption", default: none) == ())
+    if b.kind == "body" and leads-in { block(sticky: true, shown(b)) } else { shown(b) }
+  }
 }

@@ -10,9 +10,12 @@ from hypothesis import strategies as st
 from eigensurf.engine import EigensurfError, Rules, load, pagerank, search
 from eigensurf.engine.cli.main import run_command
 from eigensurf.engine.errors import Cancelled
+from eigensurf.engine.files.project import read_project
 from eigensurf.engine.lesson.assignments import handout, write_assignments
+from eigensurf.engine.lesson.checking import check
 from eigensurf.engine.lesson.exercises import Recipe, exercises, themes
 from eigensurf.engine.lesson.pdf import web_svg
+from eigensurf.engine.lesson.problem import Problem
 from eigensurf.engine.picture import layout
 from eigensurf.engine.rank import PRESETS
 from support import dense_pagerank
@@ -87,19 +90,25 @@ def test_an_impossible_recipe_is_refused(fields, cause):
 
 
 def test_the_keys_answer_the_files_and_the_handouts_leak_nothing(tmp_path, pdf_text):
-    assert run_command(["assignments", "2", "--out", str(tmp_path), "--seed", "7531"]) == 0
+    options = ["--seed", "7531", "--preset", "other-pages"]
+    assert run_command(["assignments", "2", "--out", str(tmp_path), *options]) == 0
     keys = list(csv.DictReader((tmp_path / "keys" / "answers.csv").read_text().splitlines()))
     for key in keys:
         folder = tmp_path / "handouts" / f"group-0{key['group']}"
         web = load(folder / "links.csv", keywords=folder / "keywords.txt")
-        assert key["order"].split() == [web.ids[row] for row in pagerank(web).order]
+        assert key["order"].split() == [
+            web.ids[row] for row in pagerank(web, dangling="others").order
+        ]
         queries = (folder / "queries.txt").read_text().splitlines()
-        answers = [" ".join(search(web, query).ids) for query in queries]
+        answers = [" ".join(search(web, query, dangling="others").ids) for query in queries]
         assert answers == [key[f"answer {k}"] for k in (1, 2, 3, 4)]
-        assert len(list(folder.iterdir())) == 4
+        project = read_project(folder / "web.eigensurf")
+        assert project.queries == tuple(queries) and project.rules == PRESETS["other-pages"]
+        assert check(Problem(project.web, project.alpha, project.rules), key["order"]).right
+        assert len(list(folder.iterdir())) == 5
     assert keys[1]["order"] in pdf_text("keys/group-02-key.pdf")
     text = pdf_text("handouts/group-02/handout.pdf")
-    assert keys[1]["query 4"] in text and "itself included" in text
+    assert keys[1]["query 4"] in text and "every other page" in text
     assert set(re.findall(r"\d\.\d+|%|7531", text)) == {"0.85"}
 
 

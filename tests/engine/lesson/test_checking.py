@@ -145,7 +145,7 @@ def test_repeats_counted():
 
 
 def test_a_wrong_order_is_explained(course):
-    assert slips(course, "D J H F B A I G L K E C")[0] == {"No teleportation"}
+    assert slips(course, "D J H F B A I G L K E C") == [{"No teleportation"}]
     assert slips(course, "C E K L G I B A F H J D") == [{"Sorted the wrong way"}]
     assert slips(course, "A D E H K") == [{"Not sorted"}]
     assert "among themselves" in text_of(check(course, "D H C").blocks)

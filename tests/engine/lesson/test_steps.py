@@ -119,6 +119,12 @@ def test_special_eigenvalues_are_shown_and_explained():
     assert "1.0000 1.0000 2" in two and "repeated (2 times)" in two
 
 
+def test_the_least_smoothing_still_leaves_one_largest_eigenvalue():
+    text = step(["AB", "BA", "CD", "DC"], 4, rules=Rules(smoothing=1e-9))
+    assert "1.0000 1.0000 1\n1.0000 1.0000 1" in text and "once it is rounded" in text
+    assert "largest is repeated" not in text and "diagonalised" not in text
+
+
 def test_the_whole_decomposition_is_shown(course):
     ours = matrix(course, 3, "V").values
     theirs = np.linalg.eig(dense_google(course.web, 1).T).eigenvectors
@@ -142,6 +148,7 @@ def test_both_orders_are_shown_where_the_dangling_rules_differ():
     links = ["AB", "AC", "BA"]
     text = step(links, 4)
     assert "The order is A > B = C" in text and "another order. It is A B C" in text
+    assert "every other page, the order at α = 0.85 is B C." in step(links, 8, queries=["B C"])
     assert "same order" in text_of(work_step(Problem(course_web()), 4).blocks)
 
 
