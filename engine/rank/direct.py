@@ -1,24 +1,30 @@
-"""Gaussian elimination on the linear system (I − HᵀF) y = b."""
+"""Gaussian elimination on the linear system y = b + HᵀFy, without a single subtraction.
 
-from dataclasses import replace
+`flows[i, j]` is the share of page j's visits that passes to i, and `leak[j]` the share that passes
+to none of the pages at hand. The pivot 1 − flows[j, j] is taken as the sum of all that leaves j, as
+Grassmann, Taksar and Heyman do. Every score then keeps its digits, however small it is and however
+near to 1 α is.
+"""
+
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Sparse
+from ..arrays import Bools, Floats, Ints, Sparse
 from ..errors import EigensurfError
 from ..memory import require_memory
 from ..progress import Progress, part
 from .components import strong_components
-from .google import GoogleMatrix
+from .google import LEAST_JUMP, GoogleMatrix
 from .linear import Visits, scores_from_visits
-from .solver import Effort, Solution
+from .solver import TOLERANCE, Effort, Solution
 
 MOST_DENSE = 8_000
 """The most unknowns to solve for as a dense matrix, which takes time as their cube."""
 
-MOST_SURPLUS = 300_000
-"""A larger component is not tried if it has this many links beyond two for each page."""
+_MOST_SURPLUS = 40
+"""A component is not tried if its links beyond two a page are this many for each such unknown."""
 
 _MOST_FILL = 200
 _ALL_AT_ONCE = 500
@@ -26,61 +32,80 @@ _FILLS_IN = 50
 _RUN = 20_000
 _PANEL = 128
 
+_TOO_FAINT = "Some ways through this web are too unlikely for the computer's numbers at α = 1."
 
-def solve(google: GoogleMatrix, effort: Effort) -> Solution:
+
+def solve(google: GoogleMatrix, effort: Effort, most_dense: int = MOST_DENSE) -> Solution:
+    visits = partial(_visits, most_dense=most_dense)
+    x = scores_from_visits(google, effort, visits).y
+    error = google.error(google.residual(x))
+    if google.gap > 0:
+        if google.size <= _ALL_AT_ONCE:
+            # Nothing was subtracted, so rounding stays small even where the residual proves little.
+            error = min(error, (google.size + 3) ** 3 * float(np.finfo(float).eps))
+        return Solution(x, 0, error, converged=True)
+
+    # α = 1 was taken as 1 − LEAST_JUMP. That shows only if surfers take about as long to get out of
+    # some corner: then they hardly ever stop, or it matters where they start.
+    sound = True
     if google.classes is None:
-        x = scores_from_visits(google, effort, _visits).y
-    else:
-        # The system of a closed class is singular. Count the visits between two returns to one of
-        # its pages instead, which are in proportion to the scores.
+        sound = (x * (google.jump + google.dangling)).sum() > 1e12 * LEAST_JUMP
+    elif google.links.faint:
         homes = np.diff(google.classes, prepend=-1) != 0
-        setting_out = google.links.spread(homes.astype(float))
-        x = google.normalised(_visits(replace(google, stops=homes), setting_out, effort).y)
-    return Solution.judged(google, effort, x, 0, google.residual(x))
+        other = google.normalised(visits(google, homes / homes.sum(), effort).y)
+        sound = np.abs(other - x).sum() <= TOLERANCE
+    return Solution(x, 0, error, bool(sound), None if sound else _TOO_FAINT)
 
 
-def _visits(google: GoogleMatrix, b: Floats, effort: Effort) -> Visits:
-    """Solve, and solve once more for the residual if rounding has cost too many digits."""
-    y = _eliminate(google, b, effort)
-    residual = b + google.links.spread(google.follow * y) - y
-    if 2 * np.abs(residual).sum() > google.goal(effort.tolerance) * y.sum():
-        y += _eliminate(google, residual, effort)
+def _visits(google: GoogleMatrix, b: Floats, effort: Effort, most_dense: int) -> Visits:
+    leak = np.maximum(google.jump, LEAST_JUMP) + google.follow * google.dangling
+    if google.size <= _ALL_AT_ONCE:
+        flows = google.links.dense().T * google.follow
+        return Visits(_solve_dense(flows, leak, b, effort.progress))
+    y = _solve_web(google, leak, b, most_dense, effort.progress)
+    # A hub's long sums lose digits. Solving for the residual mends that, but not next to α = 1.
+    residual = b + google.links.spread(google.follow * y, google.progress) - y
+    if google.gap > 1e-6 and 2 * np.abs(residual).sum() > google.goal(effort.tolerance) * y.sum():
+        y += _solve_web(google, leak, residual, most_dense, effort.progress)
     return Visits(y)
 
 
-def _eliminate(google: GoogleMatrix, b: Floats, effort: Effort) -> Floats:
-    if google.size <= _ALL_AT_ONCE:
-        return np.linalg.solve(np.eye(google.size) - google.links.dense().T * google.follow, b)
+def _solve_web(
+    google: GoogleMatrix, leak: Floats, b: Floats, most_dense: int, progress: Progress
+) -> Floats:
+    """In the order of its components the system is block triangular.
 
-    components = strong_components(google.links, part(effort.progress, 0, 0.1))
+    A large block is solved on its own, and a run of small ones as one sparse matrix.
+    """
+    links, n = google.links, google.size
+    components = strong_components(links, part(progress, 0, 0.1))
     sizes, edges, order = components.sizes, components.bounds, components.order
-    if (huge := sizes > MOST_DENSE).any():
-        ends = (google.links.in_links, google.links.out_links)
-        links = np.minimum(*(np.add.reduceat(counts.take(order), edges[:-1]) for counts in ends))
-        if (links - 2 * sizes)[huge].max() > MOST_SURPLUS:
+    if (huge := sizes > most_dense).any():
+        ends = (links.in_links, links.out_links)
+        inside = np.minimum(*(np.add.reduceat(counts.take(order), edges[:-1]) for counts in ends))
+        if (inside - 2 * sizes)[huge].max() > _MOST_SURPLUS * most_dense:
             raise _too_large(int(sizes.max()))
+    leaving = components.labels.take(links.sources) != components.labels.repeat(links.in_links)
+    leak = leak + google.follow * np.bincount(links.sources[leaving], links.entries()[leaving], n)
 
-    # In the order of its components the system is block triangular. A large block is solved on
-    # its own, and a run of small ones as one sparse matrix.
     large = np.flatnonzero(sizes > _FILLS_IN)
-    runs = edges[edges.searchsorted(np.arange(0, google.size, _RUN))]
+    runs = edges[edges.searchsorted(np.arange(0, n, _RUN))]
     cuts = np.unique(np.concatenate([runs, edges[large], edges[large + 1], edges[-1:]]))
-    shares = 0.1 + 0.9 * cuts / google.size
-    alone = set(edges[large].tolist())
     place = np.argsort(order).astype(np.int32)
-    received, y = google.links.transposed(), np.zeros(google.size)
-    for (first, last), (start, end) in zip(pairwise(cuts), pairwise(shares), strict=True):
-        effort.progress(start, "Ranking")
+    received, y = links.transposed(), np.zeros(n)
+    for first, last in pairwise(cuts):
+        stage = part(progress, 0.1 + 0.9 * first / n, 0.1 + 0.9 * last / n)
+        stage(0, "Ranking")
         pages = order[first:last]
         rows = received[pages]
         rows.data *= google.follow[rows.indices]
         known = b[pages] + rows @ y
         rows.indices, rows.has_sorted_indices = place[rows.indices], False
-        block = rows[:, first:last]
-        if first in alone:
-            y[pages] = _solve_component(block, known, part(effort.progress, start, end))
+        flows, labels = rows[:, first:last], components.labels[pages]
+        if labels[0] == labels[-1]:
+            y[pages] = _solve_component(flows, leak[pages], known, most_dense, stage)
         else:
-            y[pages] = _solve_sparse(block, known)
+            y[pages] = _solve_run(flows, leak[pages], known, labels - labels[0])
     return y
 
 
@@ -91,31 +116,35 @@ def _too_large(pages: int) -> EigensurfError:
     )
 
 
-def _solve_component(block: Sparse, b: Floats, progress: Progress) -> Floats:
-    """Solve y = b + block y. Pages with few links go first, as they fill in next to nothing."""
+def _solve_component(
+    flows: Sparse, leak: Floats, b: Floats, most_dense: int, progress: Progress
+) -> Floats:
+    """Pages with few links go first, in rounds, as they fill in next to nothing."""
     rounds = []
-    while len(b) > _PANEL and (easy := _easy_pages(block)).sum() >= len(b) / 100:
+    while len(b) > _PANEL and (easy := _easy_pages(flows)).sum() >= len(b) / 100:
         progress(0, "Ranking")
-        staying = 1 / (1 - block.diagonal()[easy])
-        from_rest = block[easy][:, ~easy].multiply(staying[:, None]).tocsr()
-        rounds.append((easy, staying * b[easy], from_rest))
-        rest = block[~easy]
-        from_easy = rest[:, easy]
-        block, b = rest[:, ~easy] + from_easy @ from_rest, b[~easy] + from_easy @ rounds[-1][1]
-    if len(b) > MOST_DENSE:
+        into_rest = flows[~easy]
+        from_easy = into_rest[:, easy]
+        staying = 1 / (leak[easy] + from_easy.sum(axis=0))
+        from_rest = flows[easy][:, ~easy].multiply(staying[:, None]).tocsr()
+        known = staying * b[easy]
+        rounds.append((easy, known, from_rest))
+        flows = into_rest[:, ~easy] + from_easy @ from_rest
+        leak, b = leak[~easy] + leak[easy] @ from_rest, b[~easy] + from_easy @ known
+    if len(b) > most_dense:
         raise _too_large(len(b))
 
-    y = _solve_dense(block, b, progress)
+    y = _solve_dense(flows, leak, b, progress)
     for easy, known, from_rest in reversed(rounds):
         solved, y = y, np.empty(len(easy))
         y[~easy], y[easy] = solved, known + from_rest @ solved
     return y
 
 
-def _easy_pages(block: Sparse) -> Bools:
+def _easy_pages(flows: Sparse) -> Bools:
     """Pages whose elimination adds few entries, no two of them linked: they can all go at once."""
-    n, entries = block.shape[0], block.tocoo()
-    fill = np.diff(block.indptr) * np.bincount(block.indices, minlength=n)
+    n, entries = flows.shape[0], flows.tocoo()
+    fill = np.diff(flows.indptr).astype(np.int64) * np.bincount(flows.indices, minlength=n)
     easy = fill <= _MOST_FILL
     priority = fill + np.random.default_rng(0).random(n)
     clash = easy[entries.row] & easy[entries.col] & (entries.row != entries.col)
@@ -124,35 +153,60 @@ def _easy_pages(block: Sparse) -> Bools:
     return easy
 
 
-def _solve_sparse(block: Sparse, b: Floats) -> Floats:
+def _solve_run(flows: Sparse, leak: Floats, b: Floats, labels: Ints) -> Floats:
+    """Invert the small components, those of one size together. What remains is triangular."""
     from scipy import sparse
-    from scipy.sparse.linalg import splu
+    from scipy.sparse.linalg import spsolve_triangular
 
-    system = (sparse.eye_array(len(b)) - block).tocsc()
-    return splu(system, permc_spec="NATURAL", diag_pivot_thresh=0, relax=1, panel_size=1).solve(b)
+    entries, sizes = flows.tocoo(), np.bincount(labels)[labels]
+    within = labels[entries.row] == labels[entries.col]
+    inverse = sparse.csr_array(flows.shape)
+    for size in np.unique(sizes):
+        pages = np.flatnonzero(sizes == size).reshape(-1, size)
+        rows, columns = pages.repeat(size, axis=1).ravel(), np.tile(pages, size).ravel()
+        blocks = _inverse(flows[rows, columns].reshape(-1, size, size), leak[pages])
+        inverse += sparse.csr_array((blocks.ravel(), (rows, columns)), flows.shape)
+    entries.data = np.where(within, 0, entries.data)
+    entries.eliminate_zeros()
+    return spsolve_triangular(-(inverse @ entries), inverse @ b, unit_diagonal=True)
 
 
-def _solve_dense(block: Sparse, b: Floats, progress: Progress) -> Floats:
-    """Eliminate a panel of unknowns at a time, so that the work can be watched and cancelled.
-
-    The diagonal dominates each column, so no pivoting between panels is needed.
-    """
+def _solve_dense(flows: Floats | Sparse, leak: Floats, b: Floats, progress: Progress) -> Floats:
+    """Eliminate a panel of unknowns at a time, so that the work can be watched and cancelled."""
     n = len(b)
     require_memory(9 * n * n, "The direct solver on this web")
-    system = np.zeros((n, n + 1))
-    entries = block.tocoo()
-    system[entries.row, entries.col] = -entries.data
-    system[np.arange(n), np.arange(n)] += 1
-    system[:, n] = b
-    panels = [slice(k, min(k + _PANEL, n)) for k in range(0, n, _PANEL)]
+    # The leak is one more row, as if it went to one more page, and b is one more column.
+    system = np.zeros((n + 1, n + 1))
+    system[n, :n], system[:n, n] = leak, b
+    if isinstance(flows, np.ndarray):
+        system[:n, :n] = flows
+    else:
+        entries = flows.tocoo()
+        system[entries.row, entries.col] = entries.data
+    width = min(_PANEL, 24 + n // 32)
+    panels = [slice(k, min(k + width, n)) for k in range(0, n, width)]
     for panel in panels:
         rest = panel.stop
-        system[panel, rest:] = np.linalg.inv(system[panel, panel]) @ system[panel, rest:]
-        for start in range(rest, n, 8 * _PANEL):
+        inverse = _inverse(system[panel, panel], system[rest:, panel].sum(axis=0))
+        system[panel, rest:] = inverse @ system[panel, rest:]
+        for start in range(rest, n + 1, 8 * _PANEL):
             progress(1 - (1 - rest / n) ** 3, "Ranking")
             rows = slice(start, start + 8 * _PANEL)
-            system[rows, rest:] -= system[rows, panel] @ system[panel, rest:]
-    y = system[:, n].copy()
+            system[rows, rest:] += system[rows, panel] @ system[panel, rest:]
+    y = system[:n, n].copy()
     for panel in reversed(panels):
-        y[panel] -= system[panel, panel.stop : n] @ y[panel.stop :]
+        y[panel] += system[panel, panel.stop : n] @ y[panel.stop :]
     return y
+
+
+def _inverse(flows: Floats, leak: Floats) -> Floats:
+    """(I − flows)⁻¹ by Gauss–Jordan elimination, for one n × n matrix or a stack of them."""
+    n = leak.shape[-1]
+    table = np.zeros((*leak.shape[:-1], n + 1, 2 * n))
+    table[..., :n, :n], table[..., n, :n], table[..., :n, n:] = flows, leak, np.eye(n)
+    for k in range(n):
+        column, rest = table[..., k], table[..., k + 1 : k + 1 + n]
+        row = rest[..., k, :] / column[..., k + 1 :].sum(axis=-1, keepdims=True)
+        rest += column[..., None] * row[..., None, :]
+        rest[..., k, :] = row
+    return table[..., :n, n:]

@@ -17,6 +17,9 @@ from .rules import DEFAULT_ALPHA, Dangling, Rules
 ROUNDING = 4 * float(np.finfo(float).eps)
 """The allowance for rounding in a computed residual."""
 
+LEAST_JUMP = 1e-300
+"""The least chance of teleporting to compute with. Its reciprocal does not overflow."""
+
 
 @dataclass(frozen=True, eq=False)
 class GoogleMatrix:
@@ -35,6 +38,8 @@ class GoogleMatrix:
     """Set only at α = 1, for pages that fall into closed classes: each page's class, from 0."""
     stops: Bools | None = None
     """Set only at α = 1: pages from which a surfer is made to teleport."""
+    progress: Progress = quiet
+    """Told how far each product has come: on a huge web, a single one takes a second."""
 
     @property
     def size(self) -> int:
@@ -59,8 +64,7 @@ class GoogleMatrix:
         """Each page's chance of teleporting: 1 − `follow`, without the cancellation."""
         if self.smoothing is None:
             return 1 - self.follow
-        jump = self.smoothing / (self.links.out_weight / self.size + self.smoothing)
-        return np.maximum(jump, 1e-100)  # Its reciprocal must not overflow.
+        return self.smoothing / (self.links.out_weight / self.size + self.smoothing)
 
     @cached_property
     def gap(self) -> float:
@@ -69,22 +73,25 @@ class GoogleMatrix:
 
     def step(self, x: Floats) -> Floats:
         """Gᵀx: where surfers spread as x stand one click later."""
-        return self.add_jumps(x, self.links.spread(self.follow * x))
+        return self.add_jumps(x, self.links.spread(self.follow * x, self.progress))
 
     def add_jumps(self, x: Floats, result: Floats) -> Floats:
         """Add to `result` the part of Gᵀx that does not go along links."""
-        jumping = (self.jump * x).sum()
-        rows = self.links.dangling_rows
-        stuck = self.follow[rows] * x[rows]
-        if self.dangling_rule == "all":
-            jumping += stuck.sum()
-        elif self.dangling_rule == "self":
-            result[rows] += stuck
-        else:
-            result += stuck.sum() / (self.size - 1)
-            result[rows] -= stuck / (self.size - 1)
-        result += jumping * self.teleport
+        if self.dangling_rule != "all":
+            rows = self.links.dangling_rows
+            stuck = self.follow[rows] * x[rows]
+            if self.dangling_rule == "self":
+                result[rows] += stuck
+            else:
+                result += stuck.sum() / (self.size - 1)
+                result[rows] -= stuck / (self.size - 1)
+        result += (self._landing * x).sum() * self.teleport
         return result
+
+    @cached_property
+    def _landing(self) -> Floats:
+        """Each page's chance of going on by the teleport vector, as a dangling page's can too."""
+        return np.where(self.dangling, 1.0, self.jump) if self.dangling_rule == "all" else self.jump
 
     def dense(self) -> Floats:
         """G as an n × n array. Rows link out and sum to 1."""
@@ -177,4 +184,9 @@ def google_matrix(
     teleport = teleport_vector(web, rules)
     # Smoothing leaves no page dangling, and a lone page has no other page to link to.
     rule = "all" if rules.smoothing or web.size == 1 else rules.dangling
-    return GoogleMatrix(links_of(web, rules, progress), teleport, alpha, rules.smoothing, rule)
+    google = GoogleMatrix(links_of(web, rules, progress), teleport, alpha, rules.smoothing, rule)
+    if rules.smoothing and google.gap < LEAST_JUMP:
+        raise EigensurfError(
+            f"ε = {rules.smoothing:g} is too small to compute with beside this web's link weights."
+        )
+    return google

@@ -30,10 +30,25 @@ def solve(google: GoogleMatrix, effort: Effort, solve_inside: Solve) -> Solution
         opened = replace(google, stops=~reached)
         solution = solve_inside(opened, effort.reporting_to(part(effort.progress, 0.2, 1)))
         solution = replace(solution, scores=google.normalised(solution.scores * reached))
-    return replace(solution, notes=(*solution.notes, *describe(classes)))
+    return replace(solution, notes=(*solution.notes, *_describe(classes)))
 
 
-def describe(classes: ClosedClasses) -> tuple[str, ...]:
+def solve_whole(google: GoogleMatrix, effort: Effort, solve_all: Solve) -> Solution:
+    """For the power method, which runs on the whole web as a lecture gives it."""
+    classes = closed_classes(google, part(effort.progress, 0, 0))
+    solution = solve_all(google, effort)
+    left = solution.scores * (classes.labels < 0)
+    if solution.converged and left.sum() > 1e-6:
+        reason = "The scores hardly change, but some have yet to drain into a trap."
+        solution = replace(solution, converged=False, reason=reason)
+    elif solution.converged and left.any():
+        # Pages that surfers leave for good all score 0. The last traces would rank them.
+        scores = google.normalised(solution.scores - left)
+        solution = replace(solution, scores=scores, error=google.residual(scores))
+    return replace(solution, notes=(*solution.notes, *_describe(classes)))
+
+
+def _describe(classes: ClosedClasses) -> tuple[str, ...]:
     """What a user should know of a ranking at α = 1."""
     if classes.count > 1:
         return (
@@ -69,7 +84,8 @@ def _in_traps(
     stage = effort.reporting_to(part(effort.progress, 0.7, 1))
     whole = np.array_equal(rows, np.arange(google.size))
     links = google.links if whole else google.links.among(rows, part(stage.progress, 0, 0))
-    traps = GoogleMatrix(links, np.full(len(rows), 1 / len(rows)), 1.0, classes=numbers)
+    alike = np.full(len(rows), 1 / len(rows))
+    traps = GoogleMatrix(links, alike, 1.0, classes=numbers, progress=google.progress)
 
     inside = solve_inside(traps, stage)
     scores[rows] *= inside.scores / class_sums(numbers, inside.scores)[numbers]

@@ -94,6 +94,11 @@ class Links:
         """H[j, i] = unit[j] × the link's entry of `shares`, or × 1 where there are none."""
         return 1 / np.maximum(self.out_links, 1) if self.shares is None else np.ones(self.size)
 
+    @cached_property
+    def faint(self) -> bool:
+        """Whether some link carries so little that a residual would hardly show it."""
+        return self.shares is not None and bool(self.shares.min(initial=1) < 1e-8)
+
     def cached(self, key: Hashable, make: Callable[[], T]) -> T:
         """`make()`, computed once for these links."""
         return self._cache.get(key, make)
@@ -118,14 +123,21 @@ class Links:
 
         return sparse.csr_array((self.entries(), self.sources, self.starts), (self.size,) * 2)
 
-    def spread(self, x: Floats) -> Floats:
+    def spread(self, x: Floats, progress: Progress = quiet) -> Floats:
         """Hᵀx: what each page receives when all pass x along their links."""
-        return self._product(x)
+        if not self.large:
+            return self._product(x)
+        rounds = self.count // (THREADS * BATCH) + 1
+        runs = list(pairwise(row_cuts(self.starts, THREADS * rounds)))
+        result = np.empty(self.size)
+        arrays = (unsigned(self.starts), unsigned(self.sources), self.shares, x * self.unit, result)
+        for k in range(0, len(runs), THREADS):
+            progress(k / len(runs), "Ranking")
+            in_threads(lambda run: gather(*arrays, *run), runs[k : k + THREADS])
+        return result
 
     @cached_property
     def _product(self) -> Callable[[Floats], Floats]:
-        if self.large:
-            return _compiled_product(self.starts, self.sources, self.shares, self.unit)
         if self.count > _WORTH_SCIPY:
             return _scipy_product(self.transposed())
         n, sources, targets, entries = self.size, self.sources, self.targets(), self.entries()
@@ -155,20 +167,6 @@ def _scipy_product(matrix: Sparse) -> Callable[[Floats], Floats]:
             # scipy adds term by term, which loses digits on a long row; numpy adds in pairs.
             terms = into_hubs.data * x.take(into_hubs.indices)
             result[hubs] = np.add.reduceat(terms, into_hubs.indptr[:-1])
-        return result
-
-    return product
-
-
-def _compiled_product(
-    starts: Ints, sources: Ints, shares: Floats | None, unit: Floats
-) -> Callable[[Floats], Floats]:
-    runs = list(pairwise(row_cuts(starts, THREADS)))
-    arrays = (unsigned(starts), unsigned(sources), shares)
-
-    def product(x: Floats) -> Floats:
-        sent, result = x * unit, np.empty(len(x))
-        in_threads(lambda run: gather(*arrays, sent, result, *run), runs)
         return result
 
     return product

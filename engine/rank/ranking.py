@@ -12,7 +12,7 @@ from ..network import Network, Repeats, SelfLinks
 from ..progress import Progress, part, quiet
 from ..wording import count
 from . import auto, direct, eigen, gauss_seidel, limit, power, surfer
-from .classes import closed_classes
+from .finishing import finish
 from .google import GoogleMatrix, google_matrix
 from .result import Ranking
 from .rules import Dangling, Rules, make_rules
@@ -103,8 +103,11 @@ def pagerank(
     progress = _never_back(progress)
     web = as_network(web, part(progress, 0, 0.1))
     google = google_matrix(web, alpha, rules, part(progress, 0, 0.1))
+    google = replace(google, progress=part(progress, 0.1, 0.1))
     effort = Effort(tolerance, int(max_iterations), seed, part(progress, 0.1, 1), record)
     solution = solve(google, solver, effort)
+    if solution.converged and not solution.sampled and tolerance <= TOLERANCE:
+        solution = finish(google, effort, solution)
     return Ranking(
         web,
         solution.scores,
@@ -145,12 +148,9 @@ def solve(google: GoogleMatrix, solver: str, effort: Effort) -> Solution:
         return Solution(np.zeros(0), 0, 0.0, True)
     if google.alpha != 1:
         return SOLVERS[solver].solve(google, effort)
-    if solver != "power":
-        return limit.solve(google, effort, SOLVERS[solver].solve)
-    # The power method alone runs on the whole web, as a lecture gives it.
-    classes = closed_classes(google, part(effort.progress, 0, 0))
-    solution = power.solve(google, effort)
-    return replace(solution, notes=(*solution.notes, *limit.describe(classes)))
+    if solver == "power":
+        return limit.solve_whole(google, effort, power.solve)
+    return limit.solve(google, effort, SOLVERS[solver].solve)
 
 
 def _rounded_up(bound: float) -> str:

@@ -11,6 +11,11 @@ from .google import GoogleMatrix
 TOLERANCE = 1e-10
 MAX_ITERATIONS = 10_000
 
+_FAINT = (
+    "Some links carry next to none of their page's weight, so at α = 1 a small residual proves "
+    "little. The direct solver is not misled by them."
+)
+
 
 @dataclass(frozen=True)
 class Effort:
@@ -63,8 +68,10 @@ class Solution:
     ) -> "Solution":
         """The solution whose error and convergence follow from its residual."""
         error = google.error(residual)
-        converged = error <= effort.tolerance or residual <= google.goal(effort.tolerance)
-        return cls(scores, iterations, error, converged)
+        # As far as rounding allows is far enough, if it proves the digits that are shown.
+        at_rest = residual <= google.goal(effort.tolerance) and error < 1e-4
+        notes = (_FAINT,) if google.gap == 0 and google.links.faint else ()
+        return cls(scores, iterations, error, error <= effort.tolerance or at_rest, notes=notes)
 
 
 @dataclass(frozen=True)

@@ -114,7 +114,8 @@ class _Run:
         z, n, size = self.z, self.google.size, last - first
         phases = self.plan.phases.get(first, [[(first, last)]])
         effort = self.effort.reporting_to(self._stage(size))
-        terms, changes = np.empty((size, 4)), np.empty((_HISTORY, size), np.float32)
+        terms, carried = np.empty((size, 4)), np.zeros(size)
+        changes = np.zeros((_HISTORY + 1, size), np.float32)
         count, relative = 0, 1.0
 
         def everywhere(work: Callable[..., T], *args: object, copy: bool = False) -> list[T]:
@@ -131,7 +132,7 @@ class _Run:
         inflow, leak = _totals(everywhere(sweeps.begin, *self.system, terms, z))
         closed, factor = leak == 0, 0.0
         while closed or inflow > sweeps.NOTHING:
-            fed, latest = leak, changes[count % _HISTORY]
+            fed, latest = leak, changes[1 + count % _HISTORY]
             feed = fed / max(inflow, sweeps.NOTHING)
             parts = everywhere(sweeps.sweep, *self.links, terms, z, latest, feed, copy=True)
             change, mass, leak = _totals(parts)
@@ -144,9 +145,10 @@ class _Run:
                 self._record(residual * abs(factor), count)
                 break
             if count % _HISTORY == 0:
-                products = sum(everywhere(_inner_products, changes), np.zeros((_HISTORY,) * 2))
-                amounts = amounts_to_take_back(products + np.tril(products, -1).T)
-                leak = math.fsum(everywhere(sweeps.take_back, terms, z, changes, amounts))
+                products = np.sum(everywhere(_inner_products, changes), axis=0)
+                products += np.tril(products, -1).T
+                amounts = amounts_to_take_back(products, count == _HISTORY)
+                leak = math.fsum(everywhere(sweeps.take_back, terms, z, changes, carried, amounts))
         everywhere(sweeps.finish, self.plan.order, terms, z, self.y, factor)
         self.done += size
 

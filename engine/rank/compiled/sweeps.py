@@ -244,14 +244,24 @@ def inner_products(changes: Floats, apart: Floats, products: Floats, first: int,
 
 @kernel
 def take_back(
-    terms: Floats, z: Floats, changes: Floats, amounts: Floats, base: int, first: int, last: int
+    terms: Floats,
+    z: Floats,
+    changes: Floats,
+    carried: Floats,
+    amounts: Floats,
+    base: int,
+    first: int,
+    last: int,
 ) -> float:
     """Take `amounts[k]` of each change k back out of the scores. Returns what then leaks out."""
     leak = lost = 0.0
     for i in range(np.uint32(first), np.uint32(last)):
-        row, back = np.uint32(i - base), 0.0
-        for k in range(len(amounts)):
+        row = np.uint32(i - base)
+        back, moved = amounts[1] * (carried[row] + changes[1, row]), 0.0
+        for k in range(2, len(amounts)):
             back += amounts[k] * changes[k, row]
+            moved += changes[k, row]
+        changes[0, row], carried[row] = changes[1, row], moved - back
         z[i] -= back / terms[row, SCALE]
         part = z[i] * terms[row, SCALE] * terms[row, LEAK] - lost
         lost = ((leak + part) - leak) - part

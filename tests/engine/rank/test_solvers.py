@@ -142,7 +142,7 @@ def test_two_traps_keep_their_digits_next_to_alpha_1():
 
 
 def test_a_bound_that_rounding_spoils_is_not_claimed():
-    ranking = pagerank(course_web(), 1 - 1e-9, solver="direct")
+    ranking = pagerank(course_web(), 1 - 1e-9, solver="eigen")
     assert ranking.converged and ranking.error > 1e-7
     assert "Rounding" in ranking.notes[0] and "1e-10" not in ranking.summary
 
