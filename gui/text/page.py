@@ -29,6 +29,7 @@ class PagePane(Panel):
         self.terms = DataTable(document, "Terms of the page")
         self.terms.verticalHeader().setDefaultSectionSize(24)
         self.tabs = described(QTabWidget(), "The selected page")
+        described(self.tabs.tabBar(), "Text or terms")
         self.tabs.addTab(box(column(self.facts, (self.text, 1), spacing=4, margin=2)), "Text")
         self.tabs.addTab(self.terms, "Terms")
         self.tabs.setTabToolTip(1, tooltip("What the page’s words become, with their weights."))
