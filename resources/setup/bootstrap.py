@@ -62,6 +62,7 @@ def make_environment() -> None:
     stamp.unlink(missing_ok=True)
     must(sys.executable, "-m", "venv", *(() if PYTHON.exists() else ("--clear",)), ENVIRONMENT)
     install("-r", "requirements.txt")
+    must(PYTHON, "-m", "compileall", "-q", "engine", "gui")
     stamp.write_text(wanted)
 
 

@@ -1,5 +1,6 @@
 """Build the double-click app for this system into dist/. `./run bundle` calls this."""
 
+import compileall
 import os
 import platform
 import re
@@ -9,6 +10,7 @@ import sys
 from importlib.metadata import distributions
 from importlib.metadata import version as installed_version
 from pathlib import Path
+from py_compile import PycInvalidationMode
 
 HERE = Path(__file__).resolve().parent
 
@@ -63,6 +65,9 @@ def stage(root: Path, folder: Path) -> None:
         ignore = shutil.ignore_patterns("__pycache__")
         shutil.copytree(root / name, folder / "eigensurf" / name, ignore=ignore)
     (folder / "eigensurf" / "__init__.py").touch()
+    # The app may stand in a read-only folder, where Python could not keep its bytecode.
+    mode = PycInvalidationMode.UNCHECKED_HASH
+    compileall.compile_dir(folder / "eigensurf", ddir="eigensurf", quiet=1, invalidation_mode=mode)
     for path in (root / "main.py", HERE / "eigensurf.spec", HERE / "bundle.py"):
         shutil.copy(path, folder)
 

@@ -22,6 +22,7 @@ analysis = Analysis(
     datas=[
         (str(PACKAGE / "resources"), "eigensurf/resources"),
         (str(PACKAGE / "data"), "eigensurf/data"),
+        *((str(path), str(path.parent.relative_to(STAGE))) for path in PACKAGE.rglob("*.pyc")),
         *collect_data_files("chardet"),
     ],
     excludes=UNUSED_MODULES,
