@@ -19,8 +19,8 @@ def numbers(values: ArrayLike, name: str) -> Floats:
         array = np.asarray(values, float)
     except (TypeError, ValueError):
         raise EigensurfError(f"{name} must hold numbers only, in rows of one length.") from None
-    unfit = ~(np.abs(array) <= _LARGEST)
-    if unfit.any():
+    if not -_LARGEST <= array.min(initial=0) <= array.max(initial=0) <= _LARGEST:
+        unfit = ~(np.abs(array) <= _LARGEST)
         at = np.argwhere(np.atleast_1d(unfit))[0] + 1
         place = ", ".join(f"{axis} {k}" for axis, k in zip(("row", "column"), at, strict=False))
         fault = "a missing value" if np.isnan(array[unfit][0]) else "a value that is too large"

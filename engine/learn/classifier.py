@@ -15,6 +15,8 @@ from .checks import matrix, numbers, one_each, require_between
 
 MAX_STEPS = 50_000
 _TOLERANCE = 1e-10
+_PLAIN_STEPS, _RESCALE_EVERY = 20, 5
+_MOST_RESCALED = 500
 
 
 def logistic_loss(margins: Floats) -> tuple[Floats, Floats]:
@@ -99,19 +101,28 @@ def classify(
     # The descent runs on centred columns of one length. That is a change of variables, which
     # leaves the minimum where it is, and spares it the narrow valleys of unequal units.
     centre = x.mean(axis=0) if intercept else np.zeros(x.shape[1])
-    signed = np.column_stack([x - centre, np.full(len(x), float(intercept))]) * signs[:, None]
+    design = np.full((len(x), x.shape[1] + 1), float(intercept), order="F")
+    np.subtract(x, centre, out=design[:, :-1])
     penalties = np.append(np.full(x.shape[1], float(penalty)), 0)
-    lengths = np.sqrt(np.einsum("ij,ij->j", signed, signed) + penalties)
+    lengths = np.sqrt(np.einsum("ij,ij->j", design, design) + penalties)
     lengths[lengths == 0] = 1
-    signed /= lengths
+    design /= lengths
     penalties /= lengths**2
 
     def objective(w: Floats) -> tuple[float, Floats]:
-        losses, slopes = LOSSES[loss](signed @ w)
-        return float(losses.sum() + penalties @ w**2), slopes @ signed + 2 * penalties * w
+        losses, slopes = LOSSES[loss](signs * (design @ w))
+        return float(losses.sum() + penalties @ w**2), (signs * slopes) @ design + 2 * penalties * w
+
+    def curvature(w: Floats) -> Floats:
+        slopes = LOSSES[loss](signs * (design @ w))[1]
+        bends = -slopes * (1 + slopes) if loss == "logistic" else np.full(len(x), 2)
+        weighted = design * np.sqrt(bends)[:, None]
+        return weighted.T @ weighted + np.diag(2 * penalties + 1e-13)
 
     goal = _TOLERANCE * math.sqrt(len(x))
-    path, values, converged = _descend(objective, len(lengths), goal, max_steps, progress)
+    path, values, converged = _descend(
+        objective, curvature, len(lengths), goal, max_steps, progress
+    )
     path /= lengths
     path[:, -1] -= path[:, :-1] @ centre
     return Classifier(classes, path, values, converged)
@@ -134,6 +145,7 @@ def _two_classes(y: np.ndarray) -> tuple[np.ndarray, Floats]:
 
 def _descend(
     objective: Callable[[Floats], tuple[float, Floats]],
+    curvature: Callable[[Floats], Floats],
     size: int,
     goal: float,
     max_steps: int,
@@ -142,18 +154,24 @@ def _descend(
     """w ← w − τ∇f(w), from w = 0 until ‖∇f‖ is below `goal`. Gives each w and each f(w).
 
     τ follows the curvature met on the last step (Barzilai and Borwein's long and short step), and
-    is halved until f falls.
+    is halved until f falls. Like features make a narrow valley, along which that would crawl: if
+    it has not settled soon, the gradient is scaled by the inverse of f's `curvature` matrix.
     """
-    w, rate = np.zeros(size), 0.25
+    w, rate, scale = np.zeros(size), 0.25, None
     value, gradient = objective(w)
     path, values, short_rates = [w], [value], deque(maxlen=5)
     while (slope := float(np.linalg.norm(gradient))) > goal and len(path) <= max_steps:
         progress(len(path) / (len(path) + 100), "Descending")
+        if len(path) > _PLAIN_STEPS and len(path) % _RESCALE_EVERY == 1 and size <= _MOST_RESCALED:
+            scale, rate = np.linalg.inv(curvature(w)), 1.0
+            short_rates.clear()
+        uphill = gradient if scale is None else scale @ gradient
+        fall = gradient @ uphill
         while True:
-            move = -rate * gradient
+            move = -rate * uphill
             new_value, new_gradient = objective(w + move)
             # f is convex, so it has also fallen where it still slopes down, whatever rounding says.
-            if new_value < value - 1e-4 * rate * slope**2 or new_gradient @ gradient >= 0:
+            if new_value < value - 1e-4 * rate * fall or new_gradient @ uphill >= 0:
                 break
             rate /= 2
         turn = new_gradient - gradient
@@ -161,7 +179,8 @@ def _descend(
         path.append(w)
         values.append(value)
         if (bend := move @ turn) > 0:
-            long, short = move @ move / bend, bend / (turn @ turn)
+            long = rate**2 * fall / bend
+            short = bend / (turn @ (turn if scale is None else scale @ turn))
             short_rates.append(short)
             rate = min(short_rates) if short < 0.8 * long else long
     return np.array(path), np.array(values), slope <= goal

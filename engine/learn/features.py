@@ -5,23 +5,20 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
-import polars as pl
 
 from ..arrays import Bools, Floats, Ints
 from ..errors import EigensurfError
 from ..memory import require_memory
-from ..network import RESERVED_COLUMNS, Network
+from ..network import Network
 from ..progress import Progress, quiet
 from ..structure.components import plain_links
 from ..structure.measures import MEASURES, page_measures
 from ..wording import count, listed
+from .columns import as_numbers, number_columns
 
 MOST_FEATURES = 2_000
-MOST_CLASSES = 50
 MOST_DRAWN = 3_000
 TOPIC_COMPONENTS = 20
-_LARGEST = 1e30
-_ANSWER_NAMES = {"y", "label", "class", "target", "kind", "category", "digit", "value", "outcome"}
 
 
 @dataclass(frozen=True)
@@ -53,30 +50,23 @@ NEIGHBOURS = Feature("neighbours", "neighbours’ labels")
 LOG_LINKS = [Feature("log measure", name) for name in ("in-links", "out-links")]
 
 
-def number_columns(columns: pl.DataFrame) -> list[str]:
-    return [
-        name
-        for name, kind in columns.schema.items()
-        if name not in RESERVED_COLUMNS and (kind.is_numeric() or kind == pl.Boolean)
-    ]
-
-
-def has_text(web: Network) -> bool:
-    return bool({"title", "keywords", "text"} & set(web.pages.columns))
-
-
-def offered(web: Network, *further: Feature) -> list[Feature]:
+def offered(web: Network, *further: Feature, but: object = None) -> list[Feature]:
     """The web's number columns, those of `further` that it can give, topics and link measures.
 
-    Computed columns are not offered: one lab's predictions would leak labels into the next run.
+    The column `but` is left out, and so are computed ones: a lab's predictions would leak labels
+    into its next run.
     """
     linked = len(web.sources) > 0
-    features = [Feature("column", name) for name in number_columns(web.pages)]
-    for feature in (*further, TOPICS):
-        features += [feature] * (linked if feature == NEIGHBOURS else has_text(web))
+    has_text = bool({"title", "keywords", "text"} & set(web.pages.columns))
+    features = [Feature("column", name) for name in number_columns(web.pages) if name != but]
+    features += [f for f in (*further, TOPICS) if (linked if f == NEIGHBOURS else has_text)]
     if linked:
         features += [*LOG_LINKS, *(Feature("measure", name) for name in MEASURES)]
     return features
+
+
+def columns_among(features: Sequence[Feature]) -> list[Feature]:
+    return [feature for feature in features if feature.kind == "column"]
 
 
 def as_features(web: Network, features: Sequence[Feature | str]) -> list[Feature]:
@@ -89,58 +79,6 @@ def as_features(web: Network, features: Sequence[Feature | str]) -> list[Feature
     if not features:
         raise EigensurfError("Tick at least one feature.")
     return [known[feature] if isinstance(feature, str) else feature for feature in features]
-
-
-def as_column(web: Network, column: pl.Series | str) -> pl.Series:
-    """A value for each page: the series given, or the page column of this name."""
-    if isinstance(column, str):
-        if column not in web.pages.columns:
-            raise EigensurfError(f"There is no page column “{column}”.")
-        return web.pages[column]
-    if len(column) != web.size:
-        raise EigensurfError(f"“{column.name}” needs a value for each page.")
-    return column
-
-
-def as_numbers(column: pl.Series) -> Floats:
-    """NaN stands for a value that is missing or infinite."""
-    if not (column.dtype.is_numeric() or column.dtype == pl.Boolean):
-        raise EigensurfError(f"The column “{column.name}” does not hold numbers.")
-    values = column.cast(pl.Float64).to_numpy()
-    values = np.where(np.isfinite(values), values, np.nan)
-    if (np.abs(values) > _LARGEST).any():
-        raise EigensurfError(f"“{column.name}” has values beyond {_LARGEST:g}. Scale them down.")
-    return values
-
-
-def as_labels(column: pl.Series) -> pl.Series:
-    """The values as text, and null where there is none. 1.0 is the label 1."""
-    if column.dtype.is_float():
-        texts = (column.fill_nan(None) + 0.0).cast(pl.String).str.strip_suffix(".0")
-    else:
-        texts = column.cast(pl.String).str.strip_chars()
-    return texts.replace("", None)
-
-
-def is_answer(name: str) -> bool:
-    """Whether a column's name says that it holds what is to be predicted."""
-    return name.casefold() in _ANSWER_NAMES
-
-
-def label_columns(columns: pl.DataFrame) -> dict[str, list[str]]:
-    """The columns that could hold labels, the likeliest first, each with its values in order."""
-    found = {}
-    for column in columns.drop(RESERVED_COLUMNS, strict=False):
-        if not column.dtype.is_nested() and column.head(2_000).n_unique() <= MOST_CLASSES + 1:
-            values = as_labels(column.unique().sort()).drop_nulls().unique(maintain_order=True)
-            if 0 < len(values) <= MOST_CLASSES:
-                found[column.name] = values.to_list()
-
-    def unlikeliness(name: str) -> tuple[bool, bool, int, int]:
-        values, place = len(found[name]), columns.get_column_index(name)
-        return not is_answer(name), values < 2, values, -place
-
-    return {name: found[name] for name in sorted(found, key=unlikeliness)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -175,7 +113,7 @@ class Table:
             raise EigensurfError(f"Every page has a missing value, in {names}.")
         rows = np.flatnonzero(lacking)
         pages = listed(self.web.labels[rows[:3]].to_list(), total=len(rows))
-        note = f"Left out {count(len(rows), 'page')} with a missing value in {names}: {pages}."
+        note = f"Left out {count(len(rows), 'page')} ({pages}) with a missing value in {names}."
         return self.noting(note), ~lacking
 
     def varying(self, rows: Ints, keep: bool = False) -> "Table":
@@ -190,7 +128,7 @@ class Table:
             return self.noting(f"{fault}, which tells no pages apart.")
         names = tuple(name for name, gone in zip(self.names, constant, strict=True) if not gone)
         return Table(self.web, names, self.x[:, ~constant], self.notes).noting(
-            f"{fault}, so left out: a constant tells no pages apart."
+            f"{fault}, and so left out."
         )
 
     def _quoted(self, which: Bools) -> str:

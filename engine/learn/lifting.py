@@ -1,7 +1,7 @@
 """The Evolve lab: which k new links lift a page most? By evolution, greed and brute force."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import combinations, islice
 
 import numpy as np
@@ -32,6 +32,7 @@ class Answer:
     links: Ints
     score: float
     rank: int
+    scores: Floats = field(repr=False)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -41,32 +42,42 @@ class Lift:
     problem: NewLinks
     evolution: Evolution
     before: Answer
-    best: Answer
-    """What the genetic algorithm found."""
+    evolved: Answer
     greedy: Answer
     optimum: Answer | None
     """The best of all sets, where they were few enough to try."""
-    scores_before: Floats
-    scores_after: Floats
-    notes: tuple[str, ...]
+    notes: tuple[str, ...] = ()
 
     @property
-    def sets(self) -> int:
-        """How many sets of k links there are to choose from."""
-        return math.comb(len(self.problem.sources), self.problem.k)
+    def answers(self) -> dict[str, Answer]:
+        found = {"Genetic algorithm": self.evolved, "Greedy": self.greedy}
+        return found | ({"Brute force": self.optimum} if self.optimum else {})
+
+    @property
+    def winner(self) -> str:
+        """The first of `answers` that no other beats."""
+        top = max(answer.score for answer in self.answers.values()) * (1 - TIE)
+        return next(name for name, answer in self.answers.items() if answer.score >= top)
+
+    @property
+    def best(self) -> Answer:
+        return self.answers[self.winner]
 
     @property
     def verdict(self) -> str:
         """How the genetic algorithm's answer stands beside the others."""
+        if self.best is not self.evolved:
+            return (
+                f"That is the {self.winner.lower()} answer: the genetic algorithm reached only "
+                f"{score_text(self.evolved.score)}. Try more generations or another seed."
+            )
         greedy = f"Greedy choice reaches {score_text(self.greedy.score)}."
-        if self.greedy.score > self.best.score * (1 + TIE):
-            greedy = f"{greedy[:-1]}, which is better: try more generations or another seed."
-        sets = f"{self.sets:,}" if self.sets < 10**9 else f"{self.sets:.1e}"
+        if self.greedy.score >= self.evolved.score * (1 - TIE):
+            greedy = "Greedy choice does as well."
         if self.optimum is None:
-            return f"{greedy} The {sets} sets of links are too many to try."
-        if self.best.score >= self.optimum.score * (1 - TIE):
-            return f"{greedy} Brute force over all {sets} sets of links finds nothing better."
-        return f"{greedy} The best of all {sets} sets gives {score_text(self.optimum.score)}."
+            return f"{greedy} There are too many sets of links to try them all."
+        sets = count(math.comb(len(self.problem.sources), self.problem.k), "set")
+        return f"{greedy} Brute force over {sets} of links finds nothing better."
 
     @property
     def edit(self) -> Edit:
@@ -78,7 +89,7 @@ class Lift:
 
     def columns(self) -> pl.DataFrame:
         """For each page of the web: its score without and with the best links."""
-        before, after = self.scores_before, self.scores_after
+        before, after = self.before.scores, self.best.scores
         return pl.DataFrame(
             {"score before": before, "score after": after, "gain from new links": after - before}
         )
@@ -86,7 +97,7 @@ class Lift:
 
 def link_breeding(k: int) -> Breeding:
     """Settings that suit k links: a child has about one of them drawn anew."""
-    return Breeding(200, max(100, 20 * k), crossover=0.7, mutation=round(min(0.3, 0.9 / k), 2))
+    return Breeding(500, max(100, 12 * k), crossover=0.7, mutation=round(min(0.3, 0.9 / k), 2))
 
 
 def middling_page(scores: Floats) -> int:
@@ -136,26 +147,25 @@ def lift(
     breeding = breeding or link_breeding(k)
     evolution = evolve(problem, breeding, seed=seed, progress=part(progress, 0.6, 0.8))
 
-    def answer(genome: Ints) -> tuple[Answer, Floats]:
+    def answer(genome: Ints) -> Answer:
         """Ranked afresh, so that no figure shown rests on the search's short cut."""
         links = problem.links(genome)
-        edited = apply_edit(web, _adding(web, links)).web
+        edited = apply_edit(web, _adding(web, links)).web if len(links) else web
         found = pagerank(edited, alpha, rules=rules, progress=part(progress, 0.95, 0.95))
-        return Answer(links, float(found.scores[row]), int(found.ranks[row])), found.scores
+        return Answer(links, float(found.scores[row]), int(found.ranks[row]), found.scores)
 
     optimum = None
     if math.comb(room, k) * k <= MOST_TRIED:
-        optimum = answer(brute_force(problem, part(progress, 0.8, 0.95)))[0]
-    best, after = answer(evolution.champions[-1])
-    before = Answer(np.empty((0, 2), int), float(ranking.scores[row]), int(ranking.ranks[row]))
+        optimum = answer(brute_force(problem, part(progress, 0.8, 0.95)))
+    before, evolved = answer(np.empty(0, int)), answer(evolution.champions[-1])
+    found = Lift(web, row, problem, evolution, before, evolved, answer(greedy(problem)), optimum)
     notes = []
     if len(problem.rows) <= len(others):
         pages = f"{len(problem.rows)} most promising of the {len(others) + 1:,} pages"
         notes.append(f"Searched the links among the {pages}.")
-    if best.score <= before.score * (1 + TIE):
+    if found.best.score <= before.score * (1 + TIE):
         notes.append("No such links were found that lift this page.")
-    answers = (before, best, answer(greedy(problem))[0], optimum)
-    return Lift(web, row, problem, evolution, *answers, ranking.scores, after, tuple(notes))
+    return replace(found, notes=tuple(notes))
 
 
 def greedy(problem: NewLinks) -> Ints:

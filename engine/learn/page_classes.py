@@ -15,46 +15,20 @@ from ..progress import Progress, part, quiet
 from ..wording import count
 from .checks import generator, milestones, require_between
 from .classifier import LOSSES, Classifier, classify
+from .columns import TRAINING, as_column, as_labels, for_each_page, label_values
 from .features import (
     NEIGHBOURS,
     Feature,
-    Table,
-    as_column,
     as_features,
-    as_labels,
     feature_table,
     linked_pages,
     neighbour_votes,
     scaling,
 )
+from .plane import Plane
 
 EASY_POINTS = 1_000
 HELD_OUT = 0.3
-_TRAINING = ("train", "training")
-
-
-@dataclass(frozen=True, eq=False)
-class Plane:
-    """A flat view of the features, in which both final decision boundaries are exact lines."""
-
-    origin: Floats
-    axes: Floats
-    """d × 2. The point (u, v) of the plane has the scaled features `origin + axes @ (u, v)`."""
-    names: tuple[str, str]
-
-    def place(self, x: Floats) -> Floats:
-        return (x - self.origin) @ np.linalg.pinv(self.axes).T
-
-    def boundary(self, model: Classifier, low: Floats, high: Floats) -> Floats:
-        """The ends of a piece of the line xᵀw + b = 0 that crosses the box from low to high."""
-        centre, size = (low + high) / 2, high - low
-        normal = model.weights @ self.axes * size
-        length = float(np.linalg.norm(normal))
-        if length < 1e-12:
-            return np.empty((0, 2))
-        score = model.weights @ (self.origin + self.axes @ centre) + model.intercept
-        along = np.array([-normal[1], normal[0]]) / length
-        return centre + size * (np.outer([-3, 3], along) - score * normal / length**2)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -111,27 +85,6 @@ class PageClasses:
     def mistakes(self) -> Ints:
         """The rows of the held-out pages that the logistic loss gets wrong."""
         return self.rows[self.held_out & (self.models["logistic"].predict(self.x) != self.y)]
-
-
-def for_each_page(web: Network, rows: Ints, found: pl.DataFrame) -> pl.DataFrame:
-    """A frame with a line for each of `rows`, as one with a line for each page."""
-    lines = np.full(web.size, len(rows))
-    lines[rows] = np.arange(len(rows))
-    return pl.concat([found, found.clear(1)])[lines]
-
-
-def selection_labels(web: Network, rows: Ints) -> pl.Series:
-    """The label `selected` for these pages, and `other` for the rest."""
-    return pl.repeat("other", web.size, eager=True).scatter(rows, "selected").alias("selection")
-
-
-def split_columns(labels: dict[str, list[str]]) -> list[str]:
-    """Those of `label_columns` that say which pages are for training."""
-    return [
-        name
-        for name, values in labels.items()
-        if len(values) > 1 and any(value.lower() in _TRAINING for value in values)
-    ]
 
 
 def classify_pages(
@@ -195,7 +148,7 @@ def classify_pages(
     errors = {loss: _errors(models[loss], steps, sets, part(progress, 0.85, 1)) for loss in LOSSES}
 
     table, drawn = table.sampled(len(rows))
-    plane = _plane(table, shift, unit, models)
+    plane = Plane.of(table.names, shift, unit, models.values())
     points = plane.place(x[drawn])
     if len(table.names) == 1:
         points[:, 1] = generator(0).random(len(drawn))
@@ -207,7 +160,7 @@ def classify_pages(
 
 
 def _signs(column: pl.Series, positive: str | None) -> tuple[tuple[str, str], Floats]:
-    values = as_labels(column.unique().sort()).drop_nulls().unique(maintain_order=True).to_list()
+    values = label_values(column)
     if len(values) < 2:
         holds = f"only one class, “{values[0]}”" if values else "no labels"
         raise EigensurfError(f"“{column.name}” has {holds}. A classifier needs two classes.")
@@ -224,7 +177,7 @@ def _training(web: Network, y: Floats, held_out: float | str, seed: int) -> Bool
     training = y != 0
     if isinstance(held_out, str):
         parts = as_labels(as_column(web, held_out)).str.to_lowercase()
-        return training & parts.is_in(_TRAINING).fill_null(False).to_numpy()
+        return training & parts.is_in(TRAINING).fill_null(False).to_numpy()
     require_between(held_out, 0, 0.95, "The held-out share")
     random = generator(seed)
     for sign in (-1, 1):
@@ -250,17 +203,6 @@ def _errors(
         progress(step / max(steps[-1], 1), "Counting errors")
         errors.append([model.after(step).error(x, y) if len(y) else math.nan for x, y in sets])
     return np.array(errors)
-
-
-def _plane(table: Table, shift: Floats, unit: Floats, models: dict[str, Classifier]) -> Plane:
-    width = len(table.names)
-    if width <= 2:
-        names = (*table.names, "spread at random, to be seen")
-        return Plane(-shift / unit, np.eye(width, 2) / unit[:, None], (names[0], names[1]))
-    # The plane that both weight vectors span: no other direction changes either's answer.
-    axes, upper = np.linalg.qr(np.column_stack([model.weights for model in models.values()]))
-    names = (f"{width} features, along the logistic weights", "across, to the squared loss's")
-    return Plane(np.zeros(width), axes * np.where(upper.diagonal() < 0, -1, 1), names)
 
 
 def _cautions(

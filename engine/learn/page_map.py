@@ -1,8 +1,8 @@
 """The Map lab: a web's pages on a Kohonen map, by their terms or their columns."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -14,22 +14,16 @@ from ..network import Network
 from ..progress import Progress, part, quiet
 from ..wording import count, listed
 from .checks import matrix
+from .columns import as_column, as_labels, for_each_page
 from .digits import bitmap_shape
-from .features import (
-    TERMS,
-    Feature,
-    Table,
-    as_column,
-    as_features,
-    as_labels,
-    feature_table,
-    to_draw,
-)
-from .page_classes import for_each_page
+from .features import TERMS, Feature, Table, as_features, feature_table, to_draw
 from .self_organising import PASSES, PER_PASS, RADIUS, SIDE, Flips, Map, flip_test, organising
 
 MOST_TERMS = 200
+_QUARTERS = ("top left", "top right", "bottom left", "bottom right")
+_MOST_COLOURS = 8
 _MOST_FLIPPED = 500
+_MOST_SAMPLED = 1_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,16 +37,23 @@ class PageMap:
     low: Floats
     span: Floats
     """An input is (features − low) / span."""
-    stages: list[Map]
-    """The map as it organises. All but the last are labelled from a sample of a large web."""
     labels: pl.Series
-    recognised: int | None
-    """How many pages get their own label back, where labels were given."""
+    kinds: list[str]
+    """The labels in order, where they were given and are few enough to have a colour each."""
     shape: tuple[int, int] | None
     """The rows and columns of pixels, where the pages are bitmaps."""
     bitmaps: Floats | None
-    flips: Flips | None
+    passes: int
     notes: tuple[str, ...]
+    stages: tuple[Map, ...] = ()
+    """The map as it organises. All but the finished one are labelled from a sample of the pages."""
+    recognised: int | None = None
+    """How many pages get their own label back, where labels were given."""
+    flips: Flips | None = None
+
+    @property
+    def finished(self) -> bool:
+        return self.map.passes == self.passes
 
     @property
     def map(self) -> Map:
@@ -88,13 +89,19 @@ class PageMap:
         )
 
     def columns(self) -> pl.DataFrame:
-        """For each page of the web: its cell's row and column from 1, and that cell's label."""
+        """For each page of the web: its cell's row and column from 1, label and quarter."""
         found = self.map
         names = pl.Series(
             [found.labels.get(cell) for cell in range(found.side**2)], dtype=pl.String
         )
         row, column = np.divmod(found.winners, found.side)
-        place = {"map row": row + 1, "map column": column + 1, "map label": names[found.winners]}
+        quarter = 2 * (2 * row >= found.side) + (2 * column >= found.side)
+        place = {
+            "map row": row + 1,
+            "map column": column + 1,
+            "map label": names[found.winners],
+            "map quarter": pl.Series(_QUARTERS)[quarter],
+        }
         return for_each_page(self.web, self.rows, pl.DataFrame(place))
 
 
@@ -107,11 +114,13 @@ def map_pages(
     radius: float = RADIUS,
     passes: int = PASSES,
     seed: int = 0,
+    watch: Callable[[PageMap], object] | None = None,
     progress: Progress = quiet,
 ) -> PageMap:
     """Map the pages by `TERMS`, or by features that are each scaled to 0–1.
 
     Without `labels`, a page goes by its name or, on a map of many pages' terms, by its chief term.
+    `watch` is given the unfinished result now and then.
     """
     chosen, first = as_features(web, features), part(progress, 0, 0.1)
     by_terms = TERMS in chosen
@@ -138,20 +147,29 @@ def map_pages(
         names = pl.Series(table.names)[x.argmax(axis=1)]
     else:
         names = web.labels[rows]
-    sample = to_draw(len(rows))
+    sample = to_draw(len(rows), _MOST_SAMPLED)
     sample = np.union1d(sample, names.is_not_null().arg_true()[:1].to_numpy())
-    few = x[sample], names[sample]
+    few, bitmaps = (x[sample], names[sample]), x if shape else None
+    kinds, notes = [], table.notes
+    if labels is not None and names.drop_nulls().n_unique() <= _MOST_COLOURS:
+        kinds = sorted(names.drop_nulls().unique())
+    found = PageMap(
+        web, table.names, by_terms, rows, low, span, names, kinds, shape, bitmaps, passes, notes
+    )
     training = organising(x, side, radius, passes, seed=seed, progress=part(progress, 0.1, 0.95))
-    stages = [Map.of(w, done, *(few if done < passes else (x, names))) for done, w in training]
+    for done, weights in training:
+        stage = Map.of(weights, done, *(few if done < passes else (x, names)))
+        found = replace(found, stages=(*found.stages, stage))
+        if watch and not found.finished:
+            watch(found)
 
-    recognised = flips = None
     if labels is not None:
         progress(0.95, "Recognising the pages")
-        recognised = int((pl.Series(stages[-1].predict(x)) == names).sum())
+        found = replace(found, recognised=int((pl.Series(found.map.predict(x)) == names).sum()))
         if shape and len(rows) <= _MOST_FLIPPED:
-            flips = flip_test(stages[-1], x, names.to_list(), part(progress, 0.95, 1))
-    found = (stages, names, recognised, shape, x if shape else None, flips, table.notes)
-    return PageMap(web, table.names, by_terms, rows, low, span, *found)
+            flips = flip_test(found.map, x, names.to_list(), part(progress, 0.95, 1))
+            found = replace(found, flips=flips)
+    return found
 
 
 def _terms(web: Network, progress: Progress) -> tuple[Table, np.ndarray]:

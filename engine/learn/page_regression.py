@@ -11,16 +11,8 @@ from ..errors import EigensurfError
 from ..network import Network
 from ..progress import Progress, part, quiet
 from .checks import generator, milestones
-from .features import (
-    Feature,
-    Table,
-    as_column,
-    as_features,
-    as_numbers,
-    feature_table,
-    scaling,
-)
-from .page_classes import for_each_page
+from .columns import as_column, as_numbers, for_each_page
+from .features import Feature, Table, as_features, feature_table, scaling
 from .regression import Evidence, Posterior, regress, ridge
 
 _BAND_POINTS = 300
@@ -169,7 +161,7 @@ def regress_pages(
     outside = (y - level < low) | (y - level > high)
     explained = 1 - float(np.mean((y - level - posterior.predict(x)[0]) ** 2) / y.var())
     widths = np.geomspace(min(best_prior / 4, prior_sd / 2), max(best_prior * 50, prior_sd * 2), 80)
-    curve = np.array([widths, [evidence.log(noise_sd, width) for width in widths]])
+    curve = np.array([widths, evidence.log(noise_sd, widths)])
     prior = (noise_sd, prior_sd, prior_mean, maximise)
     found = (drawn, glimpses, outside, explained, curve, table.notes)
     return PageRegression(web, column.name, table.names, rows, x, y, level, *prior, *found)

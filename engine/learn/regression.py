@@ -12,6 +12,7 @@ from ..errors import EigensurfError
 from .checks import matrix, numbers, one_each, require_between
 
 LEVEL = 0.95
+_BLOCK = 32_000
 
 
 def reach(level: float) -> float:
@@ -74,42 +75,43 @@ class Evidence:
     @classmethod
     def of(cls, x: Floats, y: Floats) -> "Evidence":
         n, d = x.shape
-        r = np.zeros((d + 1, d + 1))
-        r[: min(n, d + 1)] = np.linalg.qr(np.column_stack([x, y]), mode="r")
+        # R of [X y] = QR says all there is to know. Blocks that fit the cache give it soonest.
+        r, size = np.zeros((d + 1, d + 1)), max(_BLOCK // (d + 1), 8 * d)
+        for start in range(0, n, size):
+            block = np.column_stack([x[start : start + size], y[start : start + size]])
+            r[:] = np.linalg.qr(np.vstack([r, block]), mode="r")
         u, singular, vt = np.linalg.svd(r[:d, :d])
         return cls(n, singular, vt.T, u.T @ r[:d, d], float(r[d, d] ** 2))
 
-    def log(self, noise_sd: float, prior_sd: float) -> float:
-        """log N(y; 0, σ²I + s²XXᵀ)."""
-        misfit, spread = self._terms(prior_sd / noise_sd)
-        constant = self.size * math.log(2 * math.pi * noise_sd**2)
-        return -(constant + spread + misfit / noise_sd**2) / 2
+    def log(self, noise_sd: ArrayLike, prior_sd: ArrayLike) -> Floats:
+        """log N(y; 0, σ²I + s²XXᵀ), for each σ and s given."""
+        misfit, spread = self._terms(np.divide(prior_sd, noise_sd))
+        variance = np.square(noise_sd)
+        return -(self.size * np.log(2 * np.pi * variance) + spread + misfit / variance) / 2
 
     def maximum(self) -> tuple[float, float]:
         """The σ and s of the greatest evidence.
 
-        For each ratio s/σ the best σ has a closed form, so a grid over the ratio, refined round
-        its best point, finds the highest of however many peaks there are.
+        For each ratio s/σ the best σ² is yᵀC⁻¹y / n, so a grid over the ratio, refined round its
+        best point, finds the highest of however many peaks there are.
         """
         if not (self.singular[0] and (self.rest or self.along.any())):
             raise EigensurfError("The features or the values are all 0, so there is no maximum.")
+        ratios, step = np.logspace(-4, 12, 161) / self.singular[0], 0.1
+        for _ in range(5):
+            misfit, spread = self._terms(ratios)
+            best = ratios[np.argmin(self.size * np.log(misfit) + spread)]
+            step /= 50
+            ratios = best * 10 ** (step * np.arange(-50, 51))
+        ratio = float(ratios[50])
+        noise_sd = math.sqrt(self._terms(ratio)[0] / self.size)
+        return noise_sd, ratio * noise_sd
 
-        def best_noise(ratio: float) -> float:
-            return math.sqrt(self._terms(ratio)[0] / self.size)
-
-        ratios = np.geomspace(1e-4, 1e12, 161) / self.singular[0]
-        for _ in range(7):
-            heights = [self.log(best_noise(r), r * best_noise(r)) for r in ratios]
-            k = int(np.argmax(heights))
-            ratios = np.geomspace(ratios[max(k - 1, 0)], ratios[min(k + 1, len(ratios) - 1)], 21)
-        ratio = float(ratios[10])
-        return best_noise(ratio), ratio * best_noise(ratio)
-
-    def _terms(self, ratio: float) -> tuple[float, float]:
+    def _terms(self, ratio: ArrayLike) -> tuple[Floats, Floats]:
         """yᵀC⁻¹y and log det C, for C = I + ratio² XXᵀ."""
-        stretch = np.hypot(1, ratio * self.singular)
-        misfit = self.rest + float(((self.along / stretch) ** 2).sum())
-        return misfit, 2 * float(np.log(stretch).sum())
+        stretch = np.hypot(1, np.multiply.outer(ratio, self.singular))
+        misfit = self.rest + ((self.along / stretch) ** 2).sum(axis=-1)
+        return misfit, 2 * np.log(stretch).sum(axis=-1)
 
 
 def regress(
@@ -142,7 +144,7 @@ def regress(
     spread = np.hypot(noise_sd, evidence.singular)
     root = root @ evidence.directions
     mean = start + root @ (evidence.singular / spread * evidence.along / spread)
-    log_evidence = evidence.log(noise_sd, 1)
+    log_evidence = float(evidence.log(noise_sd, 1))
     return Posterior(mean, root * (noise_sd / spread), log_evidence, noise_sd, bool(intercept))
 
 

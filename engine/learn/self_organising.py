@@ -9,6 +9,7 @@ import polars as pl
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints
+from ..kernels import fast_kernel
 from ..memory import require_memory
 from ..progress import Progress, quiet
 from .checks import generator, matrix, milestones, one_each, require_between
@@ -19,6 +20,8 @@ PER_PASS = 100
 _RATES = (0.5, 0.02)
 _LAST_RADIUS = 0.5
 _BATCH = 5_000
+_FEW_STEPS = 20_000
+"""numpy is through so many steps before numba has loaded."""
 
 
 def nearest(weights: Floats, x: Floats) -> tuple[Ints, Floats]:
@@ -78,13 +81,40 @@ class Map:
         return (total / sides).ravel() / ((total / sides).max() or 1)
 
 
+def _show(x: Floats, weights: Floats, pulls: Floats, apart: Ints) -> None:
+    """Kohonen's rule, for each row of x in turn. A cell moves by `pulls[apart[winner, cell]]`."""
+    for point in x:
+        away = point - weights
+        winner = np.vecdot(away, away).argmin()
+        weights += pulls[apart[winner], None] * away
+
+
+@fast_kernel
+def _show_compiled(x: Floats, weights: Floats, pulls: Floats, apart: Ints) -> None:
+    """`_show` as loops."""
+    cells, width = weights.shape
+    for row in range(len(x)):
+        winner, least = 0, np.float32(3e38)
+        for cell in range(cells):
+            distance = np.float32(0)
+            for j in range(width):
+                away = x[row, j] - weights[cell, j]
+                distance += away * away
+            if distance < least:
+                winner, least = cell, distance
+        for cell in range(cells):
+            pull = pulls[apart[winner, cell]]
+            if pull > 0:
+                for j in range(width):
+                    weights[cell, j] += pull * (x[row, j] - weights[cell, j])
+
+
 def organising(
     x: Floats,
     side: int = SIDE,
     radius: float = RADIUS,
     passes: int = PASSES,
     *,
-    per_pass: int = PER_PASS,
     seed: int = 0,
     progress: Progress = quiet,
 ) -> Iterator[tuple[int, Floats]]:
@@ -92,12 +122,11 @@ def organising(
 
     Weights start at random in 0–1. For each input x the nearest cell wins, and a cell at distance
     g from it on the grid moves by η exp(−g²/2r²)(x − w). The rate η and the radius r shrink as the
-    passes go by. A pass shows every input once or, of more than `per_pass`, the next so many.
+    passes go by. A pass shows every input once or, of more than `PER_PASS`, the next so many.
     """
     require_between(side, 2, MOST_SIDE, "The side of the map")
     require_between(radius, 0, MOST_SIDE, "The radius")
     require_between(passes, 1, MOST_PASSES, "The number of passes")
-    require_between(per_pass, 1, math.inf, "The number of inputs in a pass")
     require_between(float(np.abs(x).max()), 0, 1e15, "The size of an input")
     require_memory(8 * 64 * side**2 * x.shape[1], "This map")
     random = generator(seed)
@@ -110,20 +139,17 @@ def organising(
     shown = {*milestones(passes, 25), *np.linspace(0, passes, 26).round().astype(int).tolist()}
     rates = np.geomspace(*_RATES, passes)
     radii = np.geomspace(max(radius, 1e-3), max(min(radius, _LAST_RADIUS), 1e-3), passes)
-    waiting, away = np.empty(0, int), np.empty_like(weights)
+    show = _show if passes * min(len(x), PER_PASS) <= _FEW_STEPS else _show_compiled
+    squares, waiting = np.arange(apart.max() + 1), np.empty(0, int)
     yield 0, weights.astype(float) - 1
     for done in range(passes):
-        pulls = rates[done] * np.exp(-np.arange(apart.max() + 1) / (2 * radii[done] ** 2))
+        progress(done / passes, "Organising the map")
+        pulls = rates[done] * np.exp(-squares / (2 * radii[done] ** 2))
         pulls = np.where(pulls > 1e-7, pulls, 0).astype(np.float32)
         if not len(waiting):
             waiting = random.permutation(len(x))
-        for row in waiting[:per_pass]:
-            progress(done / passes, "Organising the map")
-            np.subtract(x[row], weights, out=away)
-            winner = np.vecdot(away, away).argmin()
-            away *= pulls[apart[winner], None]
-            weights += away
-        waiting = waiting[per_pass:]
+        show(x[waiting[:PER_PASS]], weights, pulls, apart)
+        waiting = waiting[PER_PASS:]
         if done + 1 in shown:
             yield done + 1, weights.astype(float) - 1
 
@@ -135,7 +161,6 @@ def kohonen(
     radius: float = RADIUS,
     passes: int = PASSES,
     *,
-    per_pass: int = PER_PASS,
     seed: int = 0,
     progress: Progress = quiet,
 ) -> Map:
@@ -146,7 +171,7 @@ def kohonen(
     """
     x = matrix(x)
     names = np.arange(len(x)) if labels is None else one_each(labels, len(x))
-    stages = organising(x, side, radius, passes, per_pass=per_pass, seed=seed, progress=progress)
+    stages = organising(x, side, radius, passes, seed=seed, progress=progress)
     *_, (done, weights) = stages
     return Map.of(weights, done, x, pl.Series(names.tolist()))
 

@@ -9,18 +9,13 @@ import polars as pl
 
 from ...engine.arrays import Ints
 from ...engine.learn.classifier import LOSSES
-from ...engine.learn.features import NEIGHBOURS, TOPICS, Feature, offered
-from ...engine.learn.page_classes import (
-    EASY_POINTS,
-    HELD_OUT,
-    PageClasses,
-    classify_pages,
-    selection_labels,
-    split_columns,
-)
+from ...engine.learn.columns import selection_labels, split_columns
+from ...engine.learn.features import NEIGHBOURS, TOPICS, columns_among, offered
+from ...engine.learn.page_classes import EASY_POINTS, HELD_OUT, PageClasses, classify_pages
 from ...engine.progress import Progress
 from ...engine.wording import count
 from ..document import Document
+from ..jobs import Job
 from ..state import Emphasis, no_rows
 from ..widgets.basics import button, column, row
 from ..widgets.marks import Guide, Line, Mark, Points
@@ -96,12 +91,9 @@ class ClassifyLab(Lab[PageClasses]):
         self.positive.set_options(values)
         if fresh or before not in values:
             self.positive.set_value(values[-1])
-        features = offered(self.document.web, NEIGHBOURS)
-        features = [feature for feature in features if feature != Feature("column", name)]
-        ticked = [] if fresh else [f for f in self.features.value if f in features]
-        columns = [feature for feature in features if feature.kind == "column"]
+        features = offered(self.document.web, NEIGHBOURS, but=name)
         likely = [feature for feature in (NEIGHBOURS, TOPICS) if feature in features]
-        self.features.offer(features, ticked or columns or likely[:1])
+        self.features.offer(features, columns_among(features) or likely[:1], fresh)
 
     def _labelled(self) -> Ints:
         if self.result is None or self.result.name != "selection":
@@ -118,7 +110,7 @@ class ClassifyLab(Lab[PageClasses]):
         else:
             self.changed()
 
-    def run(self, work: Callable[[Progress], PageClasses] | None = None) -> None:
+    def run(self, work: Callable[[Job], PageClasses] | None = None) -> None:
         if len(self.document.selection):
             self._marked = self.document.selection
         super().run(work)
@@ -145,7 +137,7 @@ class ClassifyLab(Lab[PageClasses]):
             "standardise": self.standardise.isChecked(),
             "held_out": self.held_out.value,
             "easy_points": self.easy.isChecked(),
-            "seed": self.seed.whole,
+            "seed": self.seed.value(),
         }
         work = partial(classify_pages, web, labels, self.features.value, **options)
         return lambda progress: work(progress=progress)
@@ -198,9 +190,7 @@ class ClassifyLab(Lab[PageClasses]):
         for loss, model in result.models.items():
             ends = result.plane.boundary(model.after(done), *result.view)
             error = result.errors[loss][step, 0]
-            boundaries.append(
-                _line(loss, ends[:, 0], ends[:, 1], f"{loss} loss: {error:.1%} wrong")
-            )
+            boundaries.append(_line(loss, ends[:, 0], ends[:, 1], f"{loss}: {error:.1%} wrong"))
             steps = np.minimum(result.steps, model.steps)
             descents.append(_line(loss, result.steps, model.objective[steps]))
         self.points.draw([*self._dots, *boundaries], *self._axes, keep_view=True)

@@ -7,16 +7,17 @@ from PySide6.QtCore import QSignalBlocker, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QValidator
 from PySide6.QtWidgets import (
     QCheckBox,
-    QFormLayout,
     QListWidget,
     QListWidgetItem,
     QSizePolicy,
     QSlider,
+    QSpinBox,
     QWidget,
 )
 
 from ...engine.learn.features import Feature
 from ..widgets.basics import Choice, ElidedLabel, button, column, described, label, row, tooltip
+from ..widgets.inputs import tick_box, whole_number
 from ..widgets.slider import NumberBox
 
 _AUTOMATIC = "automatic"
@@ -26,24 +27,11 @@ _STEP_MS = 70
 class Number(NumberBox):
     """A number box. Where it is `optional`, 0 or nothing typed stands for “automatic”."""
 
-    def __init__(
-        self, value: float, low: float, high: float, step: float = 1, optional: bool = False
-    ) -> None:
+    def __init__(self, optional: bool) -> None:
         self._optional = optional
         super().__init__()
-        self.setDecimals(0 if isinstance(step, int) else 50)
-        self.setRange(low, high)
-        self.setSingleStep(step)
-        self.setValue(value)
+        self.setDecimals(50)
         self.setAlignment(Qt.AlignmentFlag.AlignLeft)
-
-    @property
-    def whole(self) -> int:
-        return round(self.value())
-
-    def set_quietly(self, value: float) -> None:
-        with QSignalBlocker(self):
-            self.setValue(value)
 
     def textFromValue(self, value: float, /) -> str:
         return _AUTOMATIC if self._optional and not value else f"{value:.9g}"
@@ -55,9 +43,13 @@ class Number(NumberBox):
         return super().validate(self._plain(text), position)[0], text, position
 
     def _plain(self, text: str) -> str:
-        if self._optional and _AUTOMATIC.startswith(text.strip().lower()):
-            return "0"
-        return text.replace(",", "") if self.decimals() == 0 else text  # 1,000 passes
+        return "0" if self._optional and _AUTOMATIC.startswith(text.strip().lower()) else text
+
+
+def set_quietly(box: Any, value: float) -> None:
+    """Set a number box without running the lab again."""
+    with QSignalBlocker(box):
+        box.setValue(value)
 
 
 class FeatureList(QListWidget):
@@ -69,7 +61,6 @@ class FeatureList(QListWidget):
         super().__init__()
         described(self, "Features")
         self._features: list[Feature] = []
-        self.setMinimumHeight(82)
         self.setSelectionMode(self.SelectionMode.ExtendedSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.itemChanged.connect(self._ticked)
@@ -77,14 +68,19 @@ class FeatureList(QListWidget):
     def sizeHint(self) -> QSize:
         return QSize(120, 82)
 
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
     @property
     def value(self) -> list[Feature]:
         states = (self.item(k).checkState() for k in range(self.count()))
         pairs = zip(self._features, states, strict=True)
         return [feature for feature, state in pairs if state == Qt.CheckState.Checked]
 
-    def offer(self, features: Sequence[Feature], ticked: Collection[Feature]) -> None:
-        ticked = set(ticked)
+    def offer(self, features: Sequence[Feature], likely: Collection[Feature], fresh: bool) -> None:
+        """Keep the user's ticks. On a `fresh` web, or where none is left, tick the `likely`."""
+        kept = set(self.value) & set(features)
+        ticked = kept if kept and not fresh else set(likely)
         with QSignalBlocker(self):
             if list(features) != self._features:
                 self._features = list(features)
@@ -93,6 +89,7 @@ class FeatureList(QListWidget):
                     QListWidgetItem(feature.label, self).setToolTip(tooltip(feature.about))
             for k, feature in enumerate(features):
                 self.item(k).setCheckState(Qt.CheckState(2 * (feature in ticked)))
+        self.setMaximumHeight(len(features) * self.sizeHintForRow(0) + 6)
 
     def _ticked(self, item: QListWidgetItem) -> None:
         if item.isSelected():
@@ -109,7 +106,7 @@ class Form(QWidget):
         super().__init__()
         self._changed = changed
         self._column = column(spacing=6)
-        self._rows: QFormLayout | None = None
+        self._column.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.setLayout(self._column)
 
     def choice(
@@ -134,49 +131,56 @@ class Form(QWidget):
         tip: str,
         value: float,
         span: tuple[float, float],
-        step: float = 1,
+        step: float,
         optional: bool = False,
     ) -> Number:
-        """A whole number, unless `step` is a float."""
-        box = Number(value, *span, step, optional)
+        box = Number(optional)
+        box.setRange(*span)
+        box.setSingleStep(step)
+        box.setValue(value)
         box.valueChanged.connect(lambda: self._changed())
         return self.named(box, name, tip)
 
-    def seed(self, what: str) -> Number:
-        return self.number("Seed", f"Another seed draws {what} anew.", 0, (0, 999_999))
+    def whole(
+        self, name: str, tip: str, value: int, span: tuple[int, int], step: int = 1
+    ) -> QSpinBox:
+        box = whole_number(name, tip, span, value, self._changed)
+        box.setSingleStep(step)
+        return self.named(box, name, tip)
+
+    def seed(self, what: str) -> QSpinBox:
+        return self.whole("Seed", f"Another seed draws {what} anew.", 0, (0, 999_999))
 
     def ticks(self, tips: Mapping[str, str]) -> list[QCheckBox]:
-        boxes = [described(QCheckBox(name), name, tip) for name, tip in tips.items()]
-        for box in boxes:
-            box.clicked.connect(lambda: self._changed())
-        self._rows = None
+        boxes = [tick_box(name, tip, self._changed) for name, tip in tips.items()]
         self._column.addLayout(row(*boxes, None, spacing=14))
         return boxes
 
     def features(self) -> FeatureList:
         features = FeatureList()
         features.changed.connect(self._changed)
-        self.add(label("Features", "muted", tip="What the lab may know of each page."))
+        self.add(_caption("Features", "What the lab may know of each page."))
         self.add(features, stretch=1)
         return features
 
     def named(self, widget: Any, name: str, tip: str) -> Any:
-        if self._rows is None:
-            self._rows = QFormLayout(verticalSpacing=5, horizontalSpacing=8)
-            self._column.addLayout(self._rows)
-        caption = label(name, "muted", tip=tip)
-        caption.setMinimumWidth(82)
         widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._rows.addRow(caption, described(widget, name, tip))
+        self._column.addLayout(row(_caption(name, tip), (described(widget, name, tip), 1)))
         return widget
 
     def add(self, widget: QWidget, stretch: int = 0) -> None:
-        self._rows = None
         self._column.addWidget(widget, stretch)
 
 
+def _caption(name: str, tip: str) -> QWidget:
+    caption = label(name, "muted", tip=tip)
+    caption.setMinimumWidth(82)
+    caption.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+    return caption
+
+
 class Player(QWidget):
-    """Steps through a finished run. `moved` gives the number of the step to show."""
+    """Steps through a run. `moved` gives the number of the step to show."""
 
     moved = Signal(int)
 
@@ -188,7 +192,8 @@ class Player(QWidget):
         self.slider = described(QSlider(Qt.Orientation.Horizontal), "Step of the run")
         self.caption = ElidedLabel(role="muted")
         self.caption.setFixedWidth(180)
-        self._timer = QTimer(self, interval=_STEP_MS)
+        self._timer = QTimer(self)
+        self._growing = False
         self._timer.timeout.connect(self._advance)
         self.slider.valueChanged.connect(self.moved)
         self.slider.actionTriggered.connect(lambda: self.stop())
@@ -201,19 +206,24 @@ class Player(QWidget):
     def load(self, steps: int) -> None:
         """Stand at the last of so many steps."""
         self.stop()
-        with QSignalBlocker(self.slider):
-            self.slider.setRange(0, steps - 1)
-            self.slider.setValue(steps - 1)
-        self.moved.emit(steps - 1)
+        self._set(steps, steps - 1, growing=False)
+
+    def begin(self) -> None:
+        """Play a run from its first step while it is still going on."""
+        self._set(1, 0, growing=True)
+        self._start(_STEP_MS)
+
+    def extend(self, steps: int, growing: bool) -> None:
+        """The run that was begun has so many steps by now."""
+        self._set(steps, self.slider.value(), growing)
 
     def toggle(self) -> None:
         if self.playing:
             self.stop()
             return
-        if self.slider.value() == self.slider.maximum():
+        if self._at_end():
             self.slider.setValue(0)
-        self.play.setText("Pause")
-        self._timer.start(max(_STEP_MS, 2_500 // max(self.slider.maximum(), 8)))
+        self._start(max(_STEP_MS, 2_500 // max(self.slider.maximum(), 8)))
 
     def stop(self) -> None:
         self._timer.stop()
@@ -222,11 +232,25 @@ class Player(QWidget):
     def hideEvent(self, event: QHideEvent, /) -> None:
         self.stop()
 
+    def _set(self, steps: int, step: int, growing: bool) -> None:
+        self._growing = growing
+        with QSignalBlocker(self.slider):
+            self.slider.setRange(0, steps - 1)
+            self.slider.setValue(step)
+        self.moved.emit(step)
+
+    def _start(self, interval: int) -> None:
+        self.play.setText("Pause")
+        self._timer.start(interval)
+
+    def _at_end(self) -> bool:
+        return self.slider.value() == self.slider.maximum() and not self._growing
+
     def _step(self) -> None:
         self.stop()
         self.slider.setValue((self.slider.value() + 1) % (self.slider.maximum() + 1))
 
     def _advance(self) -> None:
         self.slider.setValue(self.slider.value() + 1)
-        if self.slider.value() == self.slider.maximum():
+        if self._at_end():
             self.stop()

@@ -10,17 +10,17 @@ from PySide6.QtWidgets import QLineEdit
 from ...engine.learn.circuit import PARITY_BREEDING, LearnedParity, learn_parity
 from ...engine.learn.features import to_draw
 from ...engine.learn.genetic import MOST_GENERATIONS, MOST_POPULATION, Breeding
-from ...engine.learn.lifting import MOST_LINKS, Answer, Lift, lift, link_breeding, middling_page
+from ...engine.learn.lifting import MOST_LINKS, Lift, lift, link_breeding, middling_page
 from ...engine.progress import Progress
 from ...engine.wording import count, score_text
 from ..document import Document
 from ..state import Emphasis, Notice
-from ..widgets.basics import box, button, column
+from ..widgets.basics import button, column, stacked
 from ..widgets.marks import Guide, Line, Mark
 from ..widgets.plot import Axis, Plot
 from ..widgets.table import DataTable
-from .controls import Form, Number
-from .lab import Lab, Labels, Summary, stacked
+from .controls import Form, set_quietly
+from .lab import Lab, Labels, Summary
 from .parity import ParityView
 
 Result = Lift | LearnedParity
@@ -48,30 +48,28 @@ class EvolveLab(Lab[Result]):
         problems = {"links": "New links", "parity": "8-bit parity"}
         tip = "What to evolve: links for a page, or a Boolean circuit."
         self.problem = form.choice("Problem", tip, problems, first=self._suit_breeding)
-        self._link_form = links = Form(self.changed)
+        self._link_form = links = Form(self._links_changed)
         tip = "The page to lift. Select it on the graph, or type its name."
         self.page: QLineEdit = links.named(QLineEdit(), "Page", tip)
         self._page_id = ""
-        self.k = links.named(Number(3, 1, MOST_LINKS), "New links", "k: how many links to add.")
-        self.k.valueChanged.connect(self._k_changed)
+        self.k = links.whole("New links", "k: how many links to add.", 3, (1, MOST_LINKS))
         tip = "New links join these pages and the page to lift."
         self.allowed = links.choice("Allowed", tip, _ALLOWED)
         (self.inward,) = links.ticks({"Only links to the page": "Every new link leads to it."})
         form.add(links)
         tip = "The number of answers in each generation."
-        self.population = form.number("Population", tip, 2, (2, MOST_POPULATION), 10)
+        self.population = form.whole("Population", tip, 2, (2, MOST_POPULATION), 10)
         tip = "How many generations to breed, at most."
-        self.generations = form.number("Generations", tip, 1, (1, MOST_GENERATIONS), 10)
+        self.generations = form.whole("Generations", tip, 1, (1, MOST_GENERATIONS), 10)
         tip = "The chance, from 0 to 1, that a child mixes the genes of two parents."
         self.crossover = form.number("Crossover", tip, 0, (0, 1), 0.1)
         tip = "Each gene’s chance, from 0 to 1, of being drawn anew."
         self.mutation = form.number("Mutation", tip, 0, (0, 1), 0.01)
         self.seed = form.seed("every random choice")
-        form.add(box(column()), stretch=1)
         self._suited: Breeding | None = None
         self._suit_breeding()
-        tip = "Add the best links to the web. Undo takes them all away again."
-        self.apply_button = button("Add these links", self.apply, tip)
+        tip = "Add the links of the best answer, whichever method found it. Undo takes them away."
+        self.apply_button = button("Add the best links", self.apply, tip)
         self.buttons.addWidget(self.apply_button)
         self.apply_button.setEnabled(False)
 
@@ -92,15 +90,15 @@ class EvolveLab(Lab[Result]):
 
     def _suit_breeding(self, keep_own: bool = False) -> None:
         """Set what suits the problem, except, with `keep_own`, where the user has chosen."""
-        suited = link_breeding(self.k.whole) if self._for_links else PARITY_BREEDING
+        suited = link_breeding(self.k.value()) if self._for_links else PARITY_BREEDING
         for name, value in vars(suited).items():
             number = getattr(self, name)
             if not keep_own or number.value() == getattr(self._suited, name):
-                number.set_quietly(value)
+                set_quietly(number, value)
         self._suited = suited
         self._link_form.setVisible(self._for_links)
 
-    def _k_changed(self) -> None:
+    def _links_changed(self) -> None:
         self._suit_breeding(keep_own=True)
         self.changed()
 
@@ -162,8 +160,8 @@ class EvolveLab(Lab[Result]):
 
     def work(self) -> Callable[[Progress], Result]:
         chances = self.crossover.value(), self.mutation.value()
-        breeding = Breeding(self.population.whole, self.generations.whole, *chances)
-        work = partial(learn_parity, breeding=breeding, seed=self.seed.whole)
+        breeding = Breeding(self.population.value(), self.generations.value(), *chances)
+        work = partial(learn_parity, breeding=breeding, seed=self.seed.value())
         if self._for_links:
             document, (alpha, rules) = self.document, self.ranking_settings()
             hits = None if document.hits is None else np.flatnonzero(document.hits)
@@ -171,13 +169,13 @@ class EvolveLab(Lab[Result]):
                 lift,
                 document.web,
                 self._page_id or self.page.text().strip(),
-                self.k.whole,
+                self.k.value(),
                 breeding,
                 allowed={"selection": document.selection, "hits": hits}.get(self.allowed.value),
                 inward=self.inward.isChecked(),
                 alpha=alpha,
                 rules=rules,
-                seed=self.seed.whole,
+                seed=self.seed.value(),
             )
         return lambda progress: work(progress=progress)
 
@@ -193,7 +191,7 @@ class EvolveLab(Lab[Result]):
                 steps,
                 result.netlist(),
             )
-        before, best, answers = result.before, result.best, _answers(result)
+        before, best, answers = result.before, result.best, result.answers
         rows = [(name, a.score, a.rank) for name, a in {"No new links": before, **answers}.items()]
         return Summary(
             f"{result.web.label(result.page)[:60]}: score {score_text(before.score)} → "
@@ -216,7 +214,7 @@ class EvolveLab(Lab[Result]):
         ]
         if isinstance(result, Lift):
             ends = [0, evolution.generations]
-            marks.insert(0, Line(ends, [result.greedy.score] * 2, "hit", "greedy", dash=1))
+            marks.append(Line(ends, [result.greedy.score] * 2, "hit", "greedy", dash=1))
             marks.insert(0, Line(ends, [result.before.score] * 2, "link", "no new links", width=1))
             up = Axis("score of the page")
         else:
@@ -237,10 +235,12 @@ class EvolveLab(Lab[Result]):
             self.parity.draw(result, generation)
         else:
             links, name = result.links(generation), partial(_short_name, result)
-            sets = {key: answer.links for key, answer in _answers(result).items()}
+            sets = {key: answer.links for key, answer in result.answers.items()}
             sets["Genetic algorithm"] = links
             texts = {key: [f"{name(a)} → {name(b)}" for a, b in sets[key]] for key in sets}
             self.links.show_frame(pl.DataFrame(texts))
+            if generation == last:  # The graph ends on the links that would be added.
+                links = result.best.links
             self.light(Emphasis("new links", np.array([result.page]), links))
         return f"Generation {generation:,} of {last:,}"
 
@@ -265,8 +265,3 @@ class EvolveLab(Lab[Result]):
 def _short_name(result: Lift, row: int) -> str:
     name = result.web.label(row)
     return "this page" if row == result.page and len(name) > 14 else name
-
-
-def _answers(result: Lift) -> dict[str, Answer]:
-    found = {"Genetic algorithm": result.best, "Greedy": result.greedy}
-    return found | ({"Brute force": result.optimum} if result.optimum else {})

@@ -7,16 +7,17 @@ from typing import Any, ClassVar, Generic, TypeVar
 import polars as pl
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLayout, QMenu, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QLayout, QMenu, QTabBar
 
 from ...engine.errors import EigensurfError
-from ...engine.learn.features import label_columns
+from ...engine.examples import examples
+from ...engine.learn.columns import label_columns
 from ...engine.progress import Progress
 from ...engine.rank import Rules
 from ..document import Document
+from ..jobs import Job
 from ..state import Emphasis, Encoding
 from ..widgets.basics import (
-    STRETCH,
     box,
     button,
     column,
@@ -24,6 +25,7 @@ from ..widgets.basics import (
     label,
     row,
     scrolling,
+    stacked,
     with_role,
 )
 from ..widgets.panel import Needs, Panel
@@ -45,7 +47,7 @@ class Summary:
     detail: str
     notes: Sequence[str]
     steps: int
-    table: pl.DataFrame
+    table: pl.DataFrame = field(default_factory=pl.DataFrame)
     tips: Mapping[str, str] = field(default_factory=dict)
     pages: pl.DataFrame | None = None
     sent: Sequence[str] = ()
@@ -63,7 +65,6 @@ class Lab(Panel, Generic[R]):
     question: ClassVar[str]
     about: ClassVar[str]
     examples: ClassVar[tuple[str, ...]]
-    plays_at_once = False
 
     cleared = Signal()
     """The result has gone."""
@@ -73,7 +74,7 @@ class Lab(Panel, Generic[R]):
         self.result: R | None = None
         self.summary: Summary | None = None
         self._fresh, self._surveyed, self._live = True, False, False
-        self._outdated = False
+        self._outdated = self._watching = False
         self._emphasis: Emphasis | None = None
         self._encoding: Encoding | None = None
         self._ranked_by: tuple[float, Rules] | None = None
@@ -92,11 +93,10 @@ class Lab(Panel, Generic[R]):
         self.notes = label(wrap=True)
         self.player = Player()
         self._stage = box(column(self.headline, self.detail, self.notes, spacing=3))
-        self._views = QStackedWidget()
         question = label(self.question, "title", wrap=True)
         question.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._views.addWidget(box(column((box(row()), 1), question, self.needs, (box(row()), 1))))
-        self._views.addWidget(self._stage)
+        waiting = box(column((box(row()), 1), question, self.needs, (box(row()), 1)))
+        self._views = stacked(waiting, self._stage)
         self.setLayout(column(self._views))
 
         self.table = DataTable(document, f"{self.title} result")
@@ -107,11 +107,15 @@ class Lab(Panel, Generic[R]):
         menu.aboutToShow.connect(lambda: self._fill_export(menu))
         about = label(self.about, wrap=True)
         about.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.results = described(QTabWidget(), f"{self.title}: explanation and result")
-        self.results.tabBar().setAccessibleName(self.results.accessibleName())
-        self.results.addTab(scrolling(box(column(about, margin=4))), "How it works")
-        self.result_buttons = row(self.send_button, self.export_button, STRETCH)
-        self.results.addTab(box(column((self.table, 1), self.result_buttons)), "Result")
+        self._tabs = described(
+            QTabBar(usesScrollButtons=False), f"{self.title}: explanation and result"
+        )
+        self._tabs.addTab("How it works")
+        self._tabs.addTab("Result")
+        pages = stacked(scrolling(box(column(about, margin=4))), self.table)
+        self._tabs.currentChanged.connect(pages.setCurrentIndex)
+        above = row(self._tabs, None, self.send_button, self.export_button, spacing=4)
+        self.results = box(column(above, (pages, 1), spacing=4))
 
         self.player.moved.connect(self._show_step)
         self.follow(document.columns_changed)
@@ -128,12 +132,12 @@ class Lab(Panel, Generic[R]):
         """What the lab needs before it can run, if anything."""
         return ""
 
-    def work(self) -> Callable[[Progress], R]:
-        """Read the inputs, and return the work for a worker."""
+    def work(self) -> Callable[[Job], R]:
+        """Read the inputs, and return the work for a worker. It may `show` unfinished results."""
         raise NotImplementedError
 
     def summarise(self, result: R) -> Summary:
-        """Called on the worker, so it touches no widget."""
+        """Called on the worker for a finished result, so it touches no widget."""
         raise NotImplementedError
 
     def present(self, result: R) -> None:
@@ -148,6 +152,10 @@ class Lab(Panel, Generic[R]):
         raise NotImplementedError
 
     # The frame
+
+    @property
+    def has_its_example(self) -> bool:
+        return any(examples()[key].title == self.document.web.name for key in self.examples)
 
     def set_stage(self, plots: QLayout) -> None:
         layout: Any = self._stage.layout()
@@ -185,10 +193,10 @@ class Lab(Panel, Generic[R]):
         if self._live and self._ranked_by != (self.document.parameter, self.document.rules):
             self.changed()
 
-    def run(self, work: Callable[[Progress], R] | None = None) -> None:
+    def run(self, work: Callable[[Job], R] | None = None) -> None:
         if self._surveyed and not self.lacks():
             self._live = True
-            self._start(work or self.work(), play=self.plays_at_once)
+            self._start(work or self.work())
 
     def say(self, message: str, problem: bool = False) -> None:
         """Show a message in place of a result."""
@@ -196,8 +204,8 @@ class Lab(Panel, Generic[R]):
         self.needs.message.setText(message)
         with_role(self.needs.message, "problem" if problem else "muted")
         self._views.setCurrentIndex(0)
-        self.results.setCurrentIndex(0)
-        self.results.setTabVisible(1, False)
+        self._offer_result(False)
+        self.player.stop()
         self.light(None)
         self.cleared.emit()
 
@@ -235,13 +243,14 @@ class Lab(Panel, Generic[R]):
 
     def _offer(self, labels: Labels) -> None:
         self.offer(labels, self._fresh)
+        self._live |= self._fresh and self.has_its_example
         first, self._fresh, self._surveyed = not self._surveyed, False, True
         if first or not self._live:
             self.changed()
 
-    def _start(self, work: Callable[[Progress], R], play: bool = False) -> None:
-        def whole(progress: Progress) -> tuple[R, Summary]:
-            result = work(progress)
+    def _start(self, work: Callable[[Job], R]) -> None:
+        def whole(job: Job) -> tuple[R, Summary]:
+            result = work(job)
             return result, self.summarise(result)
 
         def stopped() -> None:
@@ -253,33 +262,54 @@ class Lab(Panel, Generic[R]):
 
         if self.result is None:
             self.say("Running…")
+        self._watching = False
         self.compute(
             whole,
-            lambda found: self._show(*found, play),
+            lambda found: self._show(*found),
             kind="run",
+            partial=self._watch,
             failed=failed,
             stopped=stopped,
             label=self.title,
         )
 
-    def _show(self, result: R, summary: Summary, play: bool) -> None:
-        first, self.result, self.summary = self.result is None, result, summary
+    def _watch(self, result: R) -> None:
+        """Play an unfinished result, as far as it goes."""
+        summary = self.summarise(result)
+        self._put_on_stage(result, summary)
+        if not self._watching:
+            self._watching = True
+            self._offer_result(False)
+            self.player.begin()
+        self.player.extend(summary.steps, growing=True)
+
+    def _show(self, result: R, summary: Summary) -> None:
+        self._put_on_stage(result, summary)
+        if not self._tabs.isTabEnabled(1):
+            self._offer_result(True)
+        self.table.show_frame(summary.table, tips=summary.tips)
+        self.send_button.setEnabled(summary.pages is not None)
+        self.send()
+        self.light(summary.emphasis)
+        if self._watching and self.isVisible():
+            self.player.extend(summary.steps, growing=False)
+        else:
+            self.player.load(summary.steps)
+
+    def _put_on_stage(self, result: R, summary: Summary) -> None:
+        self.result, self.summary = result, summary
         self.headline.setText(summary.headline)
         self.detail.setText(summary.detail)
         self.notes.setText(" ".join(["Note:", *summary.notes]))
         self.notes.setVisible(bool(summary.notes))
         self._views.setCurrentIndex(1)
-        self.results.setTabVisible(1, True)
-        if first:
-            self.results.setCurrentIndex(1)
-        self.table.show_frame(summary.table, tips=summary.tips)
-        self.send_button.setVisible(summary.pages is not None)
-        self.send()
-        self.light(summary.emphasis)
         self.present(result)
-        self.player.load(summary.steps)
-        if play and self.isVisible():
-            self.player.toggle()
+
+    def _offer_result(self, there: bool) -> None:
+        self._tabs.setTabEnabled(1, there)
+        self._tabs.setCurrentIndex(there)
+        self.send_button.setEnabled(there)
+        self.export_button.setEnabled(there)
 
     def _show_step(self, step: int) -> None:
         if self.result is not None:
@@ -302,10 +332,3 @@ class Lab(Panel, Generic[R]):
         for view in self.pictures():
             name = view.accessibleName()
             menu.addAction(f"Picture: {name}…", lambda v=view, n=name: export_picture(v, n))
-
-
-def stacked(*widgets: QWidget) -> QStackedWidget:
-    stack = QStackedWidget()
-    for widget in widgets:
-        stack.addWidget(widget)
-    return stack

@@ -9,13 +9,14 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from ...engine.arrays import Floats
 from ...engine.errors import EigensurfError
+from ...engine.learn.columns import is_answer
 from ...engine.learn.digits import read_digits
-from ...engine.learn.features import TERMS, Feature, is_answer, offered
+from ...engine.learn.features import LOG_LINKS, TERMS, columns_among, offered
 from ...engine.learn.page_map import PageMap, map_pages
 from ...engine.learn.self_organising import MOST_PASSES, MOST_SIDE, PASSES, RADIUS, SIDE
-from ...engine.progress import Progress
 from ...engine.wording import count
 from ..document import Document
+from ..jobs import Job
 from ..widgets.basics import box, button, column, described, label, row
 from ..widgets.file_dialogs import ask_file
 from ..widgets.marks import Line
@@ -44,7 +45,6 @@ class MapLab(Lab[PageMap]):
         "nearest."
     )
     examples = ("lab-digits",)
-    plays_at_once = True
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -52,11 +52,11 @@ class MapLab(Lab[PageMap]):
         tip = "What a winning cell is called. Labels take no part in the organising."
         self.labels = form.choice("Labels", tip, first=self._offer_features)
         self.features = form.features()
-        self.side = form.number("Side", "The cells along one side.", SIDE, (2, MOST_SIDE))
+        self.side = form.whole("Side", "The cells along one side.", SIDE, (2, MOST_SIDE))
         tip = "How far from the winner cells move with it, at first. It shrinks to half a cell."
         self.radius = form.number("Radius", tip, RADIUS, (0, MOST_SIDE), 0.5)
         tip = "How often the pages are shown to the map."
-        self.passes = form.number("Passes", tip, PASSES, (1, MOST_PASSES), 100)
+        self.passes = form.whole("Passes", tip, PASSES, (1, MOST_PASSES), 100)
         self.seed = form.seed("the starting weights")
         tip = "Open the LED exercise’s file: a count, then each digit and its 4 × 5 bitmap."
         self.open_button = button("Open digits file…", self._ask_digits, tip)
@@ -87,40 +87,42 @@ class MapLab(Lab[PageMap]):
         self._offer_features(fresh)
 
     def _offer_features(self, fresh: bool = False) -> None:
-        own = Feature("column", self.labels.value)
-        features = [feature for feature in offered(self.document.web, TERMS) if feature != own]
-        ticked = [] if fresh else [f for f in self.features.value if f in features]
-        columns = [feature for feature in features if feature.kind == "column"]
-        others = [f for f in features if f.kind in ("column", "log measure")]
-        likely = columns if len(columns) > 1 else [TERMS] if TERMS in features else others
-        self.features.offer(features, ticked or likely)
+        features = offered(self.document.web, TERMS, but=self.labels.value)
+        likely = columns_among(features)
+        if len(likely) < 2:
+            likely = [TERMS] if TERMS in features else [*likely, *LOG_LINKS]
+        self.features.offer(features, likely, fresh)
 
     def lacks(self) -> str:
         enough = self.features.count()
         return "" if enough else "Map needs pages with words, links or columns of numbers."
 
-    def work(self) -> Callable[[Progress], PageMap]:
+    def work(self) -> Callable[[Job], PageMap]:
         document, name = self.document, self.labels.value
         work = partial(
             map_pages,
             document.web,
             self.features.value,
             None if name == _OWN_NAMES else document.columns[name],
-            side=self.side.whole,
+            side=self.side.value(),
             radius=self.radius.value(),
-            passes=self.passes.whole,
-            seed=self.seed.whole,
+            passes=self.passes.value(),
+            seed=self.seed.value(),
         )
-        return lambda progress: work(progress=progress)
+        return lambda job: work(watch=job.show, progress=job)
 
     def summarise(self, result: PageMap) -> Summary:
+        detail = "The stronger a cell’s shade, the less it is like the cells beside it."
+        if result.shape:
+            detail = "Each cell shows its weights as a bitmap."
+        elif result.kinds:
+            detail = "A winning cell has the colour of its pages’ commonest label."
+        if not result.finished:
+            return Summary("Organising the map…", detail, result.notes, len(result.stages))
         found, table = result.map, result.cells()
         headline = f"{count(len(result.rows), 'page')} in {count(len(found.labels), 'cell')}"
         if result.recognised is not None:
             headline = f"{result.recognised:,} of {result.labels.count():,} recognised"
-        detail = "The stronger a cell’s shade, the less it is like the cells beside it."
-        if result.shape:
-            detail = "Each cell shows its weights as a bitmap."
         if flips := result.flips:
             trials, right = flips.pixels * len(flips.right), int(flips.right.sum())
             headline += f"; with one pixel flipped, {right:,} of {trials:,} ({right / trials:.1%})"
@@ -129,15 +131,20 @@ class MapLab(Lab[PageMap]):
             scores = {"right": flips.right, "ambiguous": flips.ambiguous}
             table = pl.DataFrame({"label": result.labels, "flips": flips.pixels, **scores})
         pages = result.columns()
-        sent = ["map label", "map row", "map column"]
+        # Labels that are all different would colour the graph without showing what is alike.
+        sent = ["map label" if result.kinds else "map quarter", "map row", "map column"]
         return Summary(
             headline, detail, result.notes, len(result.stages), table, _TIPS, pages, sent
         )
 
     def present(self, result: PageMap) -> None:
-        passes, errors = zip(*((s.passes, s.error) for s in result.stages[1:]), strict=True)
-        line = Line(passes, errors, label="distance to winner")
-        self.errors.draw([line], Axis("pass", log=True), Axis(limits=(0, 1.02 * max(errors) or 1)))
+        trained = result.stages[1:]
+        errors = [stage.error for stage in trained]
+        self.errors.draw(
+            [Line([stage.passes for stage in trained], errors, label="distance to winner")],
+            Axis("pass", log=True, limits=(0.9, 1.1 * result.passes)),
+            Axis(limits=(0, 1.02 * max(errors, default=0) or 1)),
+        )
         self.grid.setVisible(result.shape is not None)
         self.clear.setVisible(result.shape is not None)
         self.typed.setVisible(result.shape is None)
@@ -145,15 +152,14 @@ class MapLab(Lab[PageMap]):
         self.view.map = None
         if result.shape and result.bitmaps is not None and self.grid.shape != result.shape:
             self.grid.set_pixels(result.bitmaps[len(result.bitmaps) // 3], result.shape)
-        self._mirror_selection()
 
     def draw(self, result: PageMap, step: int) -> str:
         stage = result.stages[step]
-        self.view.show_map(stage, result.shape)
+        self.view.show_map(stage, result.shape, result.kinds)
         self.errors.set_cursor(stage.passes or None)
         self._recognise()
         self._mirror_selection()
-        return f"Pass {stage.passes:,} of {result.map.passes:,}"
+        return f"Pass {stage.passes:,} of {result.passes:,}"
 
     def pictures(self) -> Sequence[QWidget]:
         return self.view, self.errors
@@ -179,7 +185,7 @@ class MapLab(Lab[PageMap]):
         self.grid.set_pixels(np.zeros_like(self.grid.pixels), self.grid.shape)
 
     def _select_cell(self, cell: int) -> None:
-        if (result := self.result) is not None:
+        if (result := self.result) is not None and result.finished:
             self.player.load(len(result.stages))  # Pages have their cells on the finished map.
             self.document.select(result.rows[result.map.winners == cell])
 
@@ -187,7 +193,7 @@ class MapLab(Lab[PageMap]):
         if (result := self.result) is None:
             return
         lines = np.flatnonzero(np.isin(result.rows, self.document.selection))
-        finished = self.view.map is result.map
+        finished = result.finished and self.view.map is result.map
         self.view.selected = np.unique(result.map.winners[lines]).tolist() if finished else []
         self.view.update()
 

@@ -94,7 +94,7 @@ class _Grid(QWidget):
 
 
 class MapView(_Grid):
-    """Each cell shows its weights as a bitmap or, by its shade, how unlike its neighbours it is."""
+    """Cells show a bitmap, a label's colour, or how unlike their neighbours they are."""
 
     def __init__(self) -> None:
         super().__init__("Kohonen map", "Click a cell to select its pages.")
@@ -104,9 +104,11 @@ class MapView(_Grid):
         self.answer: int | None = None
         """The cell that a new input takes its label from."""
         self.selected: list[int] = []
+        self._kinds: list[str] = []
         self._ridges, self._brief = np.empty(0), True
 
-    def show_map(self, found: Map, bitmap: tuple[int, int] | None) -> None:
+    def show_map(self, found: Map, bitmap: tuple[int, int] | None, kinds: list[str]) -> None:
+        self._kinds = kinds
         self.map, self.bitmap, self.shape = found, bitmap, (found.side, found.side)
         self.square, self._ridges = bitmap is not None, found.ridges()
         self._brief = all(len(str(name)) < 4 for name in found.labels.values())
@@ -120,6 +122,10 @@ class MapView(_Grid):
             place = self.cell_rect(cell)
             if self.bitmap:
                 painter.setBrush(colour("accent_soft" if cell in self.map.labels else "hover"))
+            elif self._kinds:
+                name = self.map.labels.get(cell)
+                ink = colour(self._kinds.index(str(name)), 0.45) if name else colour("hover")
+                painter.setBrush(ink)
             else:
                 painter.setBrush(colour("page", 0.06 + 0.5 * self._ridges[cell]))
             painter.drawRoundedRect(place, 3, 3)

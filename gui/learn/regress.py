@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ...engine.learn.features import LOG_LINKS, Feature, is_answer, number_columns, offered
+from ...engine.learn.columns import is_answer, number_columns
+from ...engine.learn.features import LOG_LINKS, columns_among, offered
 from ...engine.learn.page_regression import PageRegression, log_scores, regress_pages
 from ...engine.learn.regression import LEVEL
 from ...engine.progress import Progress, part
@@ -15,6 +16,7 @@ from ..state import Emphasis
 from ..widgets.basics import button, column, row
 from ..widgets.marks import Band, Guide, Line, Mark, Points
 from ..widgets.plot import Axis, Plot
+from .controls import set_quietly
 from .lab import Lab, Labels, Summary
 
 _PAGERANK = 0
@@ -78,19 +80,18 @@ class RegressLab(Lab[PageRegression]):
         ranked = {_PAGERANK: "log PageRank"} if len(document.web.sources) else {}
         self.target.set_options(ranked | {name: name for name in names})
         if fresh:
-            answers = [*ranked, *filter(is_answer, names), *reversed(names), None]
+            varying = [name for name in reversed(names) if len(labels.get(name, ())) != 1]
+            answers = [*ranked, *filter(is_answer, names), *varying, None]
             self.target.set_value(answers[0])
             for box in (self.noise, self.prior, self.centre):
-                box.set_quietly(0)
+                set_quietly(box, 0)
         self._offer_features(fresh)
 
     def _offer_features(self, fresh: bool = False) -> None:
         target = self.target.value
-        features = [f for f in offered(self.document.web) if f != Feature("column", target)]
-        ticked = [] if fresh else [f for f in self.features.value if f in features]
-        columns = [feature for feature in features if feature.kind == "column"]
-        likely = LOG_LINKS if target == _PAGERANK else columns or features[:1]
-        self.features.offer(features, ticked or likely)
+        features = offered(self.document.web, but=target)
+        likely = LOG_LINKS if target == _PAGERANK else columns_among(features) or features[:1]
+        self.features.offer(features, likely, fresh)
 
     def _ranked(self) -> None:
         if self.target.value == _PAGERANK:
@@ -150,8 +151,8 @@ class RegressLab(Lab[PageRegression]):
 
     def present(self, result: PageRegression) -> None:
         if result.maximised:
-            self.noise.set_quietly(result.noise_sd)
-            self.prior.set_quietly(result.prior_sd)
+            set_quietly(self.noise, result.noise_sd)
+            set_quietly(self.prior, result.prior_sd)
         here = Points([result.prior_sd], [result.posterior.log_evidence], "text", "this s", size=9)
         curve = Line(*result.evidence_curve, label="log marginal likelihood")
         self.evidence.draw([curve, here], Axis("prior width s", log=True))

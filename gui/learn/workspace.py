@@ -2,14 +2,12 @@
 
 from PySide6.QtWidgets import QTabBar, QWidget
 
-from ...engine.examples import examples
 from ...engine.learn.digits import bitmap_shape
 from ..canvas.view import GraphView
 from ..document import Document
-from ..widgets.basics import button, card, column, described, row, split, tooltip
+from ..widgets.basics import button, card, column, described, row, split, stacked, tooltip
 from .classify import ClassifyLab
 from .evolve import EvolveLab
-from .lab import stacked
 from .map import MapLab
 from .regress import RegressLab
 
@@ -49,5 +47,5 @@ class LearnWorkspace(QWidget):
         if bitmap_shape(self.document.web.pages.columns[2:]):
             self.open_lab(self.map.title)
         for lab in self.labs:
-            if any(examples()[key].title == self.document.web.name for key in lab.examples):
+            if lab.has_its_example:
                 self.open_lab(lab.title)

@@ -9,8 +9,8 @@ from scipy.optimize import minimize
 from eigensurf.engine import EigensurfError, Network, load
 from eigensurf.engine.examples import examples
 from eigensurf.engine.learn import classify, classify_pages
-from eigensurf.engine.learn.features import label_columns, neighbour_votes
-from eigensurf.engine.learn.page_classes import selection_labels
+from eigensurf.engine.learn.columns import label_columns, selection_labels
+from eigensurf.engine.learn.features import neighbour_votes
 from support import random_web, real_data
 
 REFERENCE = [
@@ -171,7 +171,7 @@ def test_the_lab_names_what_it_leaves_out():
     a, labels = [None, *x[1:, 0].tolist()], [*map(str, y[:-1]), None]
     found = classify_pages(table(a=a, same=[7] * 20, y=labels), "y", ["a", "same"])
     notes = " ".join(found.notes)
-    assert "1 page with a missing value in “a”: p0" in notes
+    assert "(p0) with a missing value in “a”" in notes
     assert "“same” is constant" in notes
     assert "1 page with a missing label" in notes
     columns = found.columns()
@@ -204,3 +204,17 @@ def test_labels_come_from_a_selection_or_one_class_of_many():
         assert found.y.tolist() == [-1, -1, -1, 1, 1]
     assert found.classes == ("not z", "z")
     assert next(iter(label_columns(web.pages).items())) == ("kind", ["x", "y", "z"])
+
+
+def test_like_features_in_large_units_settle_on_the_ridge_solution():
+    random = np.random.default_rng(0)
+    x = 300 * random.normal(size=(500, 1)) + random.normal(size=(500, 12)) * np.logspace(-2, 2, 12)
+    y = np.sign(x[:, 3] - x[:, 4] + 0.1 * random.normal(size=500))
+    ridge = np.linalg.solve(x.T @ x + np.eye(12), x.T @ y)
+    assert classify(x, y, "squared").weights == pytest.approx(ridge, rel=1e-5)
+    assert classify(x, y).steps < 300
+
+
+def test_measurements_are_not_offered_as_labels():
+    columns = pl.DataFrame({"height": [1.6, 1.7, 1.8], "stars": [1.0, 2.0, 3.0]})
+    assert label_columns(columns) == {"stars": ["1", "2", "3"]}

@@ -54,7 +54,7 @@ def test_evolution_finds_the_optimum_of_an_independent_brute_force(seed):
     absent = [(i, j) for i, j in permutations(range(6), 2) if not web.adjacency()[i, j]]
     best = max(dense_pagerank(with_links(web, links))[0] for links in combinations(absent, 2))
     found = lift(web, 0, 2, seed=seed)
-    assert (found.best.score, found.optimum.score) == pytest.approx((best, best))
+    assert (found.evolved.score, found.optimum.score) == pytest.approx((best, best))
     first = max(absent, key=lambda link: dense_pagerank(with_links(web, [link]))[0])
     second = (with_links(web, [first, link]) for link in absent if link != first)
     assert found.greedy.score == pytest.approx(max(dense_pagerank(w)[0] for w in second))
@@ -63,19 +63,28 @@ def test_evolution_finds_the_optimum_of_an_independent_brute_force(seed):
 @pytest.mark.parametrize("page", "ACFK")
 def test_evolution_finds_the_best_three_links_on_the_course_web(page):
     found = lift(course_web(), page, 3)
-    assert found.best.score == pytest.approx(found.optimum.score)
+    assert found.evolved.score == pytest.approx(found.optimum.score)
     assert (np.diff(found.evolution.best) >= 0).all()
 
 
 def test_the_example_defeats_greed_and_its_edit_can_be_undone():
     web = examples()["lab-island"].open().web
     found = lift(web, middling_page(pagerank(web).scores))
-    assert found.best.score == pytest.approx(found.optimum.score)
+    assert found.evolved.score == pytest.approx(found.optimum.score)
     assert found.best.score > 1.3 * found.greedy.score
     edited = apply_edit(web, found.edit)
     assert edited.web.link_count == web.link_count + 3
     assert dense_pagerank(edited.web)[found.page] == pytest.approx(found.best.score)
     assert apply_edit(edited.web, edited.inverse).web.link_count == web.link_count
+
+
+def test_an_answer_that_another_method_beats_is_not_applied():
+    web = course_web()
+    found = lift(web, "C", 3, Breeding(2, 1, 0, 0))
+    assert found.evolved.score < found.greedy.score
+    assert "genetic algorithm reached only" in found.verdict
+    lifted = dense_pagerank(apply_edit(web, found.edit).web)[found.page]
+    assert lifted == pytest.approx(found.optimum.score)
 
 
 def test_links_keep_to_the_allowed_pages():
@@ -88,8 +97,8 @@ def test_a_large_web_is_searched_among_its_promising_pages():
     web = random_web(700, 2500)
     found = lift(web, 5, 1)
     assert "100 most promising of the 700 pages" in found.notes[0]
-    assert found.evolution.best[-1] == pytest.approx(found.best.score, rel=1e-7)
-    assert found.best.score == pytest.approx(found.optimum.score)
+    assert found.evolution.best[-1] == pytest.approx(found.evolved.score, rel=1e-7)
+    assert found.evolved.score == pytest.approx(found.optimum.score)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from eigensurf.engine import EigensurfError, Network
 from eigensurf.engine.examples import examples
 from eigensurf.engine.learn import kohonen, map_pages, read_digits
 from eigensurf.engine.learn.digits import digits_web, is_digits, pixel_names
-from eigensurf.engine.learn.self_organising import organising
+from eigensurf.engine.learn.self_organising import _show, _show_compiled, organising
 from support import course_web
 
 PIXELS = pixel_names(5, 4)
@@ -50,6 +50,16 @@ def test_one_step_follows_kohonens_rule():
         assert after[cell] == pytest.approx(moved, abs=1e-6)
 
 
+def test_the_compiled_rule_is_the_same_rule():
+    random = np.random.default_rng(0)
+    x, weights = random.random((50, 7), np.float32), random.random((9, 7), np.float32)
+    pulls, apart = np.array([0.5, 0.2, 0], np.float32), random.integers(3, size=(9, 9))
+    compiled = weights.copy()
+    _show(x, weights, pulls, apart)
+    _show_compiled(x, compiled, pulls, apart)
+    assert compiled == pytest.approx(weights, abs=1e-5)
+
+
 def test_near_inputs_win_near_cells():
     x = np.random.default_rng(0).random((300, 2))
     found = kohonen(x, passes=60)
@@ -63,6 +73,8 @@ def test_a_map_of_terms_places_typed_words():
     terms = {"oak": ["tree", "leaf"], "ash": ["tree", "leaf"], "cod": ["fish", "North Sea"]}
     found = map_pages(Network.from_links([], keywords=terms), ["terms"], passes=50)
     assert found.map.winners[0] == found.map.winners[1] != found.map.winners[2]
+    oak, ash, cod = found.columns()["map quarter"]
+    assert oak == ash != cod
     assert found.map.predict(found.read("the north SEA")) == ["cod"]
     with pytest.raises(EigensurfError, match="map's terms"):
         found.read("zebra")
@@ -74,7 +86,7 @@ def test_columns_are_scaled_and_gaps_are_named():
     found = map_pages(web, ["a", "same"], "kind", passes=50)
     assert found.map.predict(found.read("900, 5")) == ["h"]
     assert found.columns()["map label"].to_list() == ["l", "l", "h", "h", None]
-    assert "missing value in “a”: z" in found.notes[0]
+    assert "(z) with a missing value in “a”" in found.notes[0]
     assert "“same” is constant" in found.notes[1]
     with pytest.raises(EigensurfError, match="nothing tells the pages apart"):
         map_pages(web, ["same"])

@@ -121,7 +121,7 @@ def test_an_exact_fit_leaves_no_page_outside():
 def test_the_lab_names_what_is_missing_or_constant():
     web = table(x=[1, 2, 3, 5], same=[1] * 4, y=[1, None, 2, 2], text=list("abcd"))
     notes = " ".join(regress_pages(web, "y", ["x", "same"]).notes)
-    assert "missing value in “y”: p1" in notes
+    assert "(p1) with a missing value in “y”" in notes
     assert "“same” is constant" in notes
     for target, message in (("same", "nothing to explain"), ("text", "does not hold numbers")):
         with pytest.raises(EigensurfError, match=message):

@@ -48,8 +48,7 @@ def test_each_example_opens_its_lab_runs_steps_and_reaches_the_graph(
     lab = getattr(learn, name)
     example(lab.examples[0])
     assert lab.isVisible()
-    lab.run_button.click()
-    settle()
+    assert lab.result is not None
     lab.player.load(lab.summary.steps)
     last = lab.pictures()[0].grab().toImage()
     lab.player.step.click()
@@ -131,12 +130,17 @@ def test_faults_in_a_table_are_named(learn, show, run):
     columns = {"a": [1, None, 3, 4], "same": [1] * 4, "y": [2, 1, 4, 9], "kind": ["k"] * 4}
     show(Network(pl.DataFrame({"id": list("pqrs"), **columns})))
     run(learn.regress)
-    assert "missing value in “a”: q" in learn.regress.notes.text()
+    assert "(q) with a missing value in “a”" in learn.regress.notes.text()
     assert "“same” is constant" in learn.regress.notes.text()
     run(learn.classify)
     learn.classify.labels.setCurrentText("kind")
     assert run(learn.classify) is None
     assert "only one class" in learn.classify.needs.message.text()
+
+
+def test_regress_does_not_start_on_a_constant_column(learn, show, run):
+    show(Network(pl.DataFrame({"id": list("pqr"), "a": [1, 2, 4], "b": [2, 4, 9], "c": [1] * 3})))
+    assert run(learn.regress).name == "b"
 
 
 def test_regress_lights_outliers_maximises_and_follows_alpha(learn, example, run, document, settle):
@@ -205,11 +209,13 @@ def test_parity_needs_no_web(learn, run):
     assert not learn.evolve.apply_button.isEnabled()
 
 
-def test_cancel_stops_a_run_and_says_so(learn, example, document, settle):
+def test_the_map_is_drawn_as_it_organises_until_cancelled(learn, example, document, settle, qtbot):
     example("lab-digits")
     learn.map.passes.setValue(100_000)
     learn.map.run_button.click()
     assert [job.label for job in document.jobs.active()] == ["Map"]
+    qtbot.waitUntil(lambda: not learn.map.result.finished and learn.map.view.map.passes > 0)
+    assert not learn.map.send_button.isEnabled()
     document.jobs.stop_visible()
     settle()
     assert "stopped" in learn.map.needs.message.text()
