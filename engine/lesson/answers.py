@@ -134,15 +134,23 @@ def _items(names: dict[str, int], text: str) -> list[_Item]:
         if strange and not items:
             if len(lines) == 1 and all(sign in names for sign in line.strip()):
                 return [_Item(sign, number, names[sign], None) for sign in line.strip()]
-            if lead_in := _LEAD_IN.search(line, strange.start()):
+            # `I got …` begins with what may be a page. A longer run of them is the answer.
+            if len(found) < 2 and (lead_in := _LEAD_IN.search(line, strange.start())):
                 found, strange = _read_line(line[lead_in.end() :], number, names, longest)
-            elif len(line.split()) > 1 and number + 1 < len(lines) and not re.search(r"\d", line):
-                continue  # a table's heading
+            elif not found and _is_heading(line, lines[-1]):
+                continue
         if strange:
             what = "neither a page of this web nor" if names else "not"
             raise EigensurfError(f"“{strange[0][:40]}” is {what} a number.")
         items += found
     return items
+
+
+def _is_heading(line: str, last_line: str) -> bool:
+    """Several words above a table of numbers."""
+    return (
+        len(line.split()) > 1 and not re.search(r"\d", line) and bool(re.search(r"\d", last_line))
+    )
 
 
 def _read_line(

@@ -65,7 +65,8 @@ def eigenvalue_blocks(problem: Problem, found: Spectrum, explain: bool = True) -
         "r" * columns,
         marked=frozenset([0]),
     )
-    return [Eigenvalues(values, table), *(_explained(problem, values, times) if explain else ())]
+    words = _explained(problem, values[:shown], times[:shown]) if explain else []
+    return [Eigenvalues(values, table), *words]
 
 
 def _explained(problem: Problem, values: Complexes, times: Ints) -> list[Block]:

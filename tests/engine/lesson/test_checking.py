@@ -193,6 +193,7 @@ def test_titles_with_commas_and_ids_that_are_numbers():
         ("D J Z", "“Z” is neither"),
         ("Z\nD\nJ", "“Z” is neither"),
         ("Z: 0.1, D: 0.114", "“Z” is neither"),
+        ("D J Z\nH F", "“Z” is neither"),
         ("D J D", "“D” is there twice"),
         ("D 0.1 0.3 J", "each page one score"),
         ("nan " * 12, "neither"),
