@@ -5,7 +5,7 @@ import polars as pl
 from ...engine.progress import Progress
 from ...engine.structure.scores import Scatter, scatter
 from ..document import Document
-from ..widgets.basics import column, label
+from ..widgets.basics import ElidedLabel, column, tooltip
 from ..widgets.marks import Mark, Points
 from ..widgets.panel import Panel
 from ..widgets.plot import Axis, Plot
@@ -26,7 +26,8 @@ class AgainstPageRank(Panel):
         self._measure: pl.Series | None = None
         self._drawn: tuple[pl.Series, Scatter, list[str]] | None = None
         self.plot = Plot(name, zoomable=True)
-        self.summary = label(wrap=True, tip=_CORRELATION_TIP)
+        self.summary = ElidedLabel()
+        self.summary.setToolTip(tooltip(_CORRELATION_TIP))
         self.setLayout(column((self.plot, 1), self.summary, spacing=2))
         self.plot.picked.connect(lambda rows, k: document.select([rows[k]]))
         self.follow(document.frame_changed)
@@ -61,6 +62,9 @@ class AgainstPageRank(Panel):
         if self._drawn is None:
             return
         measure, found, names = self._drawn
+        if len(names) < 2:
+            self.plot.say("There are too few pages to plot.")
+            return
         page, frame = self.document.current, self.document.frame
         size, opacity = (8, 0.85) if len(names) < 200 else (5, 0.5)
         marks: list[Mark] = [

@@ -21,6 +21,12 @@ _ABOUT = (
 _TIPS = {"Shared": "The neighbours that both pages have.", "Similarity": _ABOUT}
 
 
+class _PairTable(CompactTable):
+    def mirror_selection(self) -> None:
+        """Without scrolling: the best pairs stay in sight."""
+        self.mark_selection()
+
+
 class SimilarView(StructureView):
     def __init__(self, document: Document, tools: GraphTools) -> None:
         super().__init__(document)
@@ -28,7 +34,7 @@ class SimilarView(StructureView):
         self._pairs_listed = False
         self.title = ElidedLabel(role="heading")
         self.like = CompactTable(document, "Similar pages")
-        self.pairs = CompactTable(document, "Similar pairs")
+        self.pairs = _PairTable(document, "Similar pairs")
         self.pairs_title = label(role="heading")
         self._hint = Needs(document)
         self.against = AgainstPageRank(document, "Similarity against PageRank")
@@ -91,7 +97,7 @@ class SimilarView(StructureView):
 
         def show(found: tuple[pl.DataFrame, Ints, pl.Series]) -> None:
             lines, rows, values = found
-            self.title.setText(f"Most like {web.label(page)[:300]}")
+            self.title.setText(f"Most like “{web.label(page)[:300]}”")
             self._upper.setCurrentWidget(self._found)
             self.like.show_frame(lines, rows, _TIPS)
             if lines.is_empty():

@@ -85,3 +85,4 @@ class CompactTable(DataTable):
         self.setStyleSheet("QTableView::item { padding: 0 4px; }")
         self.verticalHeader().setMinimumSectionSize(LINE)
         self.verticalHeader().setDefaultSectionSize(LINE)
+        self.model().modelReset.connect(self.scrollToTop)

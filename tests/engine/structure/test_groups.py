@@ -11,7 +11,7 @@ from eigensurf.engine.structure import generate, group_origins, groups
 from eigensurf.engine.structure.fuzzy import c_means, memberships
 from eigensurf.engine.structure.skeleton import skeleton_of
 from eigensurf.engine.structure.spectrum import damped, leading_vectors
-from support import small_webs
+from support import course_web, small_webs
 
 
 @pytest.mark.parametrize(
@@ -69,6 +69,13 @@ def test_webs_without_groups_still_get_an_answer(graph):
     found = groups(Network.from_links(graph.edges))
     assert np.isfinite(found.memberships).all()
     assert found.by_centre.sizes.min() > 0
+
+
+def test_the_summary_says_when_k_suits_the_web_badly():
+    knots = nx.disjoint_union_all([nx.gnm_random_graph(600, 2400, 0), *[nx.complete_graph(15)] * 2])
+    assert "holds most pages" in groups(Network.from_links(knots.edges), 3).summary
+    assert "try fewer" in groups(course_web()).summary
+    assert groups(generate("communities", 300, 6)).summary.endswith("fuzzy.")
 
 
 def test_a_page_between_two_groups_belongs_to_both():
