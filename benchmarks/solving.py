@@ -98,8 +98,7 @@ def _solve(
     teleport = None
     if teleport_to:
         teleport = np.bincount(teleport_to, minlength=web.size) / len(teleport_to)
-    small = web.size <= 20_000
-    peers = _peers(bench, web, teleport, others=full or (small and name not in webs.SHAPES))
+    peers = _peers(bench, web, teleport, others=full or web.size <= 20_000)
     name = f"{name}, {web.size:,} pages"
     usual: dict[str, float] = {}
     for alpha in (0.85, 0.99, 0.999, 1):
@@ -156,6 +155,7 @@ def run(bench: Bench) -> None:
     for name, shape in webs.SHAPES.items():
         if shape not in (webs.web, webs.social):
             _solve(bench, shape(sizes[-1]), name)
+    _solve(bench, webs.lattice(sizes[0]), "lattice")
     web = webs.web(sizes[-1])
     _solve(bench, web, "personalised", teleport_to=list(range(0, web.size, web.size // 10)))
     _smoothed(bench, web)

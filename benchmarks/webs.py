@@ -1,5 +1,6 @@
 """Seeded webs of any size. Each generator takes the number of pages and a seed."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -92,15 +93,33 @@ def acyclic(n: int, seed: int = 0) -> Network:
 
 def chain(n: int, seed: int = 0) -> Network:
     """One long path, through the pages in random order."""
-    path = np.random.default_rng(seed).permutation(n)
-    return network("chain", n, path[:-1], path[1:])
+    pages = np.random.default_rng(seed).permutation(n)
+    return network("chain", n, pages[:-1], pages[1:])
 
 
 def ring(n: int, seed: int = 0) -> Network:
     """One long cycle, through the pages in random order, with a few short cuts."""
     rng = np.random.default_rng(seed)
-    path, cuts = rng.permutation(n), rng.integers(n, size=(2, 5))
-    return _distinct("ring", n, np.r_[path, cuts[0]], np.r_[np.roll(path, 1), cuts[1]])
+    pages, cuts = rng.permutation(n), rng.integers(n, size=(2, 5))
+    return _distinct("ring", n, np.r_[pages, cuts[0]], np.r_[np.roll(pages, 1), cuts[1]])
+
+
+def _both_ways(name: str, n: int, one: Ints, other: Ints, seed: int) -> Network:
+    """With unequal weights, so that no formula gives the scores at α = 1."""
+    weights = 1 + np.random.default_rng(seed).random(2 * len(one))
+    return network(name, n, np.r_[one, other], np.r_[other, one], weights)
+
+
+def path(n: int, seed: int = 0) -> Network:
+    """Each page links to the one before it and the one after it."""
+    return _both_ways("path", n, np.arange(n - 1), np.arange(1, n), seed)
+
+
+def lattice(n: int, seed: int = 0) -> Network:
+    """A square grid with links both ways. Next to α = 1 no shape is slower."""
+    pages, width = np.arange(n), math.isqrt(n)
+    left, above = pages[:-1][pages[1:] % width > 0], pages[:-width]
+    return _both_ways("lattice", n, np.r_[left, above], np.r_[left + 1, above + width], seed)
 
 
 def hub(n: int, seed: int = 0) -> Network:
@@ -123,5 +142,5 @@ def islands(n: int, seed: int = 0) -> Network:
 
 SHAPES: dict[str, Callable[..., Network]] = {
     shape.__name__: shape
-    for shape in (web, social, weighted, shuffled, acyclic, chain, ring, hub, islands)
+    for shape in (web, social, weighted, shuffled, acyclic, chain, ring, path, hub, islands)
 }

@@ -108,6 +108,9 @@ class RankCurve:
         self._ends = sorted(ends)
         self._pieces = self._fit(self._place(ends[0]), self._place(ends[1]), progress)
 
+    def __repr__(self) -> str:
+        return f"<RankCurve of {self.web.name!r}: error {self.error:.1g}>"
+
     @property
     def error(self) -> float:
         """The L1 error of interpolated scores, as measured against further solves."""

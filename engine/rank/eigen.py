@@ -1,5 +1,6 @@
 """PageRank as the eigenvector of Gᵀ for the eigenvalue 1."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -47,10 +48,23 @@ def _dense(google: GoogleMatrix) -> Floats:
         reached = further
     for label in range(classes.max() + 1):
         rows = np.flatnonzero(reached & (classes == label))
-        values, vectors = np.linalg.eig(g[np.ix_(rows, rows)].T)
+        block = g[np.ix_(rows, rows)]
+        values, vectors = np.linalg.eig(block.T)
         # The nearest to 1, not the largest: a periodic web has others that are as large.
-        vector = vectors[:, np.abs(values - 1).argmin()]
-        x[rows] = np.abs(vector)
+        apart = np.abs(values - 1)
+        vector = np.abs(vectors[:, apart.argmin()])
+        x[rows] = _refined(block, vector) if (apart < 1e-5).sum() > 1 else vector
+    return x
+
+
+def _refined(g: Floats, x: Floats) -> Floats:
+    """Newton's method, for where a second eigenvalue next to 1 has blurred the eigenvector."""
+    system = np.eye(len(g)) - g.T + 1 / len(g)
+    for _ in range(2):
+        # What arrives at each page less what leaves it, summed without rounding.
+        flows = x[:, None] * g
+        residual = [math.fsum(terms) for terms in np.hstack([flows.T, -flows]).tolist()]
+        x = x + np.linalg.lstsq(system, residual)[0]
     return x
 
 

@@ -1,7 +1,7 @@
 """The rules of a ranking, and the presets that courses use."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal, get_args
 
@@ -29,6 +29,8 @@ class Rules:
     def __post_init__(self) -> None:
         # Callers give one page or many, by text or by number.
         pages: Any = self.teleport_to
+        if isinstance(pages, Mapping) and (len(set(pages.values())) > 1 or not all(pages.values())):
+            raise EigensurfError("teleport_to takes pages, which share alike, and no weights.")
         several = isinstance(pages, Iterable) and not isinstance(pages, str)
         pages = tuple(dict.fromkeys(map(str, pages if several else [pages])))
         object.__setattr__(self, "teleport_to", pages)
@@ -76,6 +78,8 @@ PRESETS = {
 
 def make_rules(rules: Rules | None = None, preset: str | None = None, **changes: Any) -> Rules:
     """`rules` or a preset, with each of the `changes` that is not None."""
+    if not isinstance(rules, Rules | None):
+        raise EigensurfError(f"rules takes a Rules object, not {rules!r}.")
     if preset is not None:
         if preset not in PRESETS:
             raise EigensurfError(f"The presets are {', '.join(PRESETS)}; not {preset!r}.")

@@ -11,11 +11,6 @@ from .google import GoogleMatrix
 TOLERANCE = 1e-10
 MAX_ITERATIONS = 10_000
 
-_FAINT = (
-    "Some links carry next to none of their page's weight, so at α = 1 a small residual proves "
-    "little. The direct solver is not misled by them."
-)
-
 
 @dataclass(frozen=True)
 class Effort:
@@ -70,8 +65,18 @@ class Solution:
         error = google.error(residual)
         # As far as rounding allows is far enough, if it proves the digits that are shown.
         at_rest = residual <= google.goal(effort.tolerance) and error < 1e-4
-        notes = (_FAINT,) if google.gap == 0 and google.links.faint else ()
-        return cls(scores, iterations, error, error <= effort.tolerance or at_rest, notes=notes)
+        converged = error <= effort.tolerance or at_rest
+        return cls(scores, iterations, error, converged, notes=cautions(google))
+
+
+def cautions(google: GoogleMatrix) -> tuple[str, ...]:
+    """What to say beside a result that was found by steps, and judged by how little they change."""
+    if google.gap > 0 or not google.links.faint:
+        return ()
+    return (
+        "Some links carry next to none of their page's weight. At α = 1 they can still decide the "
+        "scores, and this method may miss that. The direct solver does not.",
+    )
 
 
 @dataclass(frozen=True)

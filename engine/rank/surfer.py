@@ -11,7 +11,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..memory import require_memory
 from .google import GoogleMatrix
-from .solver import Effort, Solution
+from .solver import Effort, Solution, cautions
 
 _MOST_AT_ONCE = 400_000
 
@@ -101,7 +101,7 @@ def solve(google: GoogleMatrix, effort: Effort) -> Solution:
 
     scores, error = _estimate(google, visits)
     if cut_short <= 1e-3 * tours:
-        return Solution(scores, clicks, error, True, sampled=True)
+        return Solution(scores, clicks, error, True, notes=cautions(google), sampled=True)
     note = (
         f"{cut_short:,} of {tours:,} surfers reached the cap of {effort.max_iterations:,} clicks "
         "without starting afresh, so the estimate may be biased."

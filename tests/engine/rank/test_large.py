@@ -43,13 +43,22 @@ def test_a_hub_keeps_its_digits(solver):
     assert ranking.converged and residual(web, ranking.scores, 0.9) <= 1e-13
 
 
-def test_a_two_way_chain_at_alpha_1():
-    """With the same weight both ways, a page's score is in proportion to its out-weight."""
-    pages, weights = np.arange(2_000), np.tile(1 + np.random.default_rng(0).random(1_999), 2)
-    sources, targets = np.r_[pages[:-1], pages[1:]], np.r_[pages[1:], pages[:-1]]
-    ranking = pagerank(WEBS["network"]("path", 2_000, sources, targets, weights), 1)
-    assert ranking.converged
-    assert ranking.scores == pytest.approx(np.bincount(sources, weights) / weights.sum(), rel=1e-7)
+def test_a_lattice_settles_next_to_alpha_1():
+    web = WEBS["lattice"](30_000)
+    assert pagerank(web, 0.999).iterations < 900
+    # With the same weight both ways, a page's score at α = 1 is in proportion to its out-weight.
+    weights = np.tile(web.weights[: len(web.weights) // 2], 2)
+    ranking = pagerank(WEBS["network"]("even", web.size, web.sources, web.targets, weights), 1)
+    assert ranking.converged and ranking.iterations == 0
+    assert ranking.scores == pytest.approx(np.bincount(web.sources, weights) / weights.sum())
+
+
+def test_progress_comes_within_one_product(monkeypatch):
+    web, calls = WEBS["web"](25_000), []
+    pagerank(web)
+    monkeypatch.setattr(links, "BATCH", 1_000)
+    pagerank(web, solver="power", max_iterations=1, progress=lambda *call: calls.append(call))
+    assert len(calls) > 20
 
 
 @pytest.mark.parametrize("shape", ["web", "weighted"])
