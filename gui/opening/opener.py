@@ -1,5 +1,6 @@
 """Every way of opening a web. One that fails or is cancelled leaves the open web as it is."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -22,6 +23,13 @@ from .request import Request
 from .saver import Saver
 
 
+def _describes(opened: "files.Opened", web: Network | None) -> str | None:
+    """The role of a file that holds nothing but titles or keywords, beside a web with links."""
+    bare = set(opened.web.pages.columns) <= {"id", "title", "keywords"}
+    kind = opened.choices.format
+    return kind if web and len(web.sources) and bare and kind in ("pages", "keywords") else None
+
+
 class Opener:
     def __init__(self, document: Document, saver: Saver, window: QWidget) -> None:
         self._document, self._saver, self._window = document, saver, window
@@ -42,6 +50,9 @@ class Opener:
         paths = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
         if paths:
             self.open_paths(paths, onto_open_web=True)
+        elif data.hasUrls() or re.fullmatch(r"\s*https?://[^\s,;]+\s*", data.text()):
+            text = "Eigensurf opens files on this computer. Download the file, then drop it here."
+            self._document.notify("open", Notice(text, seconds=8))
         elif data.text().strip():
             self.open(Request(text=data.text()))
         else:
@@ -62,11 +73,12 @@ class Opener:
             elif roles.links is None and web is self._document.web:
                 self._join(request)
             else:
-                self.open(request)
+                self.open(request, beside=web if len(paths) == 1 else None)
 
         self._start(lambda job: files.guess_roles(paths, web), guessed)
 
-    def open(self, request: Request) -> None:
+    def open(self, request: Request, beside: Network | None = None) -> None:
+        """`beside` is the web on which the file was dropped."""
         path = request.links
         if path and path.suffix.lower() == SUFFIX:
 
@@ -77,12 +89,16 @@ class Opener:
             return
 
         def read(opened: "files.Opened") -> None:
-            if opened.questions:
+            # One line of prose with a comma in it is a link, too.
+            slight = request.text is not None and len(opened.web.sources) < 2
+            if opened.questions or slight:
                 self.ask(request)
+            elif beside is self._document.web and (role := _describes(opened, beside)):
+                self._join(replace(request, links=None, **{role: path}), alone=request)
             else:
                 self._adopt(request, opened)
 
-        self._start(request.read, read, request)
+        self._start(request.read, read, ("Choose how to read it…", lambda: self.ask(request)))
 
     def open_source(self, source: Example | Network | Project, workspace: str = "") -> None:
         """An example, or a web that the program has made."""
@@ -101,18 +117,20 @@ class Opener:
         self,
         work: Callable[[Progress], object],
         done: Callable[..., None],
-        request: Request | None = None,
+        offer: tuple[str, Callable[[], object]] | None = None,
     ) -> None:
+        """`offer` is the button beside a refusal, and what it does."""
         document = self._document
 
         def failed(refusal: EigensurfError) -> None:
-            offer = "Choose how to read it…" if request else ""
-            document.notify("open", Notice(str(refusal), True, offer, lambda: self.ask(request)))
+            button, action = offer or ("", None)
+            document.notify("open", Notice(str(refusal), True, button, action))
 
         document.notify("open", None)
         document.jobs.start("open", work, done, failed=failed, label="Opening")
 
-    def _join(self, request: Request) -> None:
+    def _join(self, request: Request, alone: Request | None = None) -> None:
+        """Add titles or keywords to the open web. If they do not fit, offer to open `alone`."""
         web = self._document.web
         names = " and ".join(path.name for path in request.paths)
 
@@ -125,7 +143,7 @@ class Opener:
             notice = Notice(" ".join([f"Added {names} to the open web.", *notes]), seconds=12)
             self._document.edit(edit, lambda: self._document.notify("open", notice))
 
-        self._start(work, done)
+        self._start(work, done, alone and ("Open it by itself", lambda: self.open(alone)))
 
     def _adopt(self, request: Request, opened: "files.Opened") -> None:
         if opened.questions:

@@ -76,6 +76,28 @@ def test_keywords_dropped_later_join_the_open_web(window, document, settle):
     assert np.array_equal(document.positions, positions)
 
 
+def test_titles_that_do_not_fit_do_not_replace_the_web(window, document, show, settle, tmp_path):
+    show(Network.from_links(["AB", "BC"]))
+    (tmp_path / "names.csv").write_text("id,title\nx,One\ny,Two\nz,Three\n")
+    drop(window, tmp_path / "names.csv")
+    settle()
+    notice = document.notices["open"]
+    assert document.web.ids == ("A", "B", "C") and notice.problem and "names.csv" in notice.text
+    notice.action()
+    settle()
+    assert document.web.ids == ("x", "y", "z")
+
+
+@pytest.mark.parametrize("text", ["See the homework, due Friday.", "https://example.org/a.csv"])
+def test_a_stray_paste_keeps_the_web(window, document, show, settle, text):
+    show(course_web())
+    QGuiApplication.clipboard().setText(text)
+    window.menus.actions["Paste a web"].trigger()
+    settle()
+    assert document.web.size == 12
+    assert window.findChild(OpenDialog) or "Download" in document.notices["open"].text
+
+
 def test_a_pasted_matrix_asks_for_its_direction(window, document, settle):
     QGuiApplication.clipboard().setText("0 1 1\n0 0 1\n0 0 0")
     window.menus.actions["Paste a web"].trigger()
