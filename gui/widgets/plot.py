@@ -15,6 +15,8 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
+    QPen,
+    QPixmap,
     QResizeEvent,
 )
 from PySide6.QtWidgets import QMenu, QToolTip, QWidget
@@ -121,6 +123,8 @@ class Plot(pg.GraphicsView):
         self._x = self._y = Axis()
         self._message = ""
         self._cursor: float | None = None
+        self._still: QPixmap | None = None
+        """All but the cursor, which moves with every frame of a drag."""
         self._axes = {side: _AxisItem(side) for side in ("bottom", "left")}
         self._item: Any = pg.PlotItem(axisItems={**self._axes}, enableMenu=False)
         self._item.hideButtons()
@@ -136,6 +140,7 @@ class Plot(pg.GraphicsView):
             axis.setStyle(tickLength=0, tickTextOffset=7, hideOverlappingLabels=False)
             axis.setZValue(-1000)
         theme().changed.connect(self._rebuild)
+        self.scene().changed.connect(self._repaint)
         self._rebuild()
 
     def draw(
@@ -192,6 +197,7 @@ class Plot(pg.GraphicsView):
                 paint_mark(painter, mark, *self.to_screen(mark.x, mark.y))
         painter.restore()
         self._paint_over(painter)
+        self._paint_cursor(painter)
 
     def _rebuild(self) -> None:
         self.setBackground(colour("card"))
@@ -214,17 +220,22 @@ class Plot(pg.GraphicsView):
                 self._item.addItem(item)
         self._labels = PlotLabels(self.marks, self._side_legend)
         self._make_room()
+
+    def _repaint(self) -> None:
+        self._still = None
         self.viewport().update()
 
     def _make_room(self) -> None:
         top, right = self._labels.margins(self.width())
         self._item.layout.setContentsMargins(*((2, top, right, 2) if self._has_axes else (0,) * 4))
+        self._repaint()
 
     def _item_for(self, mark: Mark) -> Any:
         x, y, ink = self._x.place, self._y.place, colour(mark.colour)
+        dots = self.devicePixelRatioF()  # pyqtgraph's pens are in the screen's own pixels.
         match mark:
             case Line():
-                pen = pg.mkPen(ink, width=mark.width, style=DASHES[mark.dash % len(DASHES)])
+                pen = pg.mkPen(ink, width=mark.width * dots, style=DASHES[mark.dash % len(DASHES)])
                 return pg.PlotCurveItem(
                     x(mark.x), y(mark.y), pen=pen, antialias=True, connect="finite"
                 )
@@ -234,7 +245,7 @@ class Plot(pg.GraphicsView):
                     y=y(mark.y),
                     size=mark.size,
                     symbol=shape_name(mark),
-                    pen=pg.mkPen(ink, width=1.6) if mark.hollow else None,
+                    pen=pg.mkPen(ink, width=1.6 * dots) if mark.hollow else None,
                     brush=None if mark.hollow else colour(mark.colour, mark.opacity),
                     antialias=True,
                 )
@@ -262,11 +273,13 @@ class Plot(pg.GraphicsView):
             flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
             painter.drawText(self.viewport().rect().adjusted(16, 4, -16, -4), flags, self._message)
             return
-        area = self._box.sceneBoundingRect()
-        self._labels.paint(painter, area, self.to_screen, self.width())
-        if self._cursor is not None:
-            at = float(self.to_screen(self._cursor, 1)[0])
-            painter.setPen(pg.mkPen(colour("accent"), width=1.5))
+        self._labels.paint(painter, self._box.sceneBoundingRect(), self.to_screen, self.width())
+
+    def _paint_cursor(self, painter: QPainter) -> None:
+        if self._cursor is not None and not self._message:
+            at, area = float(self.to_screen(self._cursor, 1)[0]), self._box.sceneBoundingRect()
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(colour("accent"), 1.5))
             painter.drawLine(QPointF(at, area.top()), QPointF(at, area.bottom()))
 
     def _point_near(self, at: QPointF, to_click: bool) -> tuple[Points, int] | None:
@@ -285,9 +298,18 @@ class Plot(pg.GraphicsView):
         self.clicked.emit(*(10 ** min(value, 300) if axis.log else value for axis, value in pairs))
 
     def paintEvent(self, ev: QPaintEvent) -> None:
-        super().paintEvent(ev)
+        still, dots, rect = self._still, self.devicePixelRatioF(), self.viewport().rect()
+        if still is None or still.devicePixelRatio() != dots:
+            still = QPixmap(rect.size() * dots)
+            still.setDevicePixelRatio(dots)
+            still.fill(colour("card"))
+            with QPainter(still) as painter:
+                self.render(painter, QRectF(rect), rect)
+                self._paint_over(painter)
+            self._still = still
         with QPainter(self.viewport()) as painter:
-            self._paint_over(painter)
+            painter.drawPixmap(0, 0, still)
+            self._paint_cursor(painter)
 
     def resizeEvent(self, ev: QResizeEvent | None) -> None:
         super().resizeEvent(ev)

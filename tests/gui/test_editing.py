@@ -153,3 +153,15 @@ def test_undo_in_the_text_is_the_windows_undo(window, document, show, settle, qt
     qtbot.keyClick(text, Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
     settle()
     assert np.array_equal(document.positions, positions) and not document.history.undos
+
+
+def test_a_drag_of_a_page_is_one_step_to_undo(document, graph, show, drag, settle):
+    show(course_web())
+    before, start = document.positions, graph.page_centre(3).toPoint()
+    drag(start, start + QPoint(20, 10), start + QPoint(40, 30))
+    after = document.positions
+    assert not np.array_equal(after, before)
+    for step, expected in ((document.history.undo, before), (document.history.redo, after)):
+        step()
+        settle()
+        assert np.array_equal(document.positions, expected)
