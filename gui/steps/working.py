@@ -56,7 +56,6 @@ class Working(Panel):
         self.page.pointed.connect(self._light)
         self.follow(document.settings_changed, document.terms_changed, options.changed)
         document.parameter_changed.connect(self._parameter_changed)
-        self.query.edit.returnPressed.connect(self._keep_query)
         for signal in (document.hits_changed, document.queries_changed):
             signal.connect(self._queries_changed)
         self._show_controls()
@@ -124,11 +123,6 @@ class Working(Panel):
     def _show_rules(self) -> None:
         rules = self.document.rules
         self.rules.setText(rules_text(rules, None if rules.smoothing else self.document.alpha))
-
-    def _keep_query(self) -> None:
-        if query := self.document.query.strip():
-            self.document.set_queries([*self.document.queries, query])
-            self.query.edit.selectAll()
 
     def _turn(self) -> None:
         self.cancel()
