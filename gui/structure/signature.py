@@ -116,9 +116,8 @@ class SignatureView(StructureView):
         if found.has_line:
             marks.append(Line(*found.fitted_line(), "hit", "likeliest power law", dash=1))
         across = _counting_axis(f"k: {kind}", int(found.values[-1]))
-        ticks = {k / 100: f"{k}%" for k in (1, 2, 5, 10, 20, 50, 100)} if found.pages < 100 else {}
         limits = 0.7 * float(exactly.min()), 1.3
-        up = Axis("share of pages", log=True, percent=True, limits=limits, ticks=ticks)
+        up = Axis("share of pages", log=True, percent=True, limits=limits)
         self.degrees.draw(marks, across, up)
 
     def _light(self, name: str | None) -> None:
@@ -135,6 +134,5 @@ class SignatureView(StructureView):
 
 
 def _counting_axis(name: str, most: int) -> Axis:
-    """A logarithmic axis from 1, whose ticks are whole numbers even where it is short."""
-    ticks = {float(k): str(k) for k in (1, 2, 5, 10, 20)} if most < 30 else {}
-    return Axis(name, log=True, limits=(0.8, 1.4 * max(most, 2)), ticks=ticks)
+    """A logarithmic axis from 1."""
+    return Axis(name, log=True, whole=True, limits=(0.8, 1.4 * max(most, 2)))
