@@ -40,8 +40,8 @@ def run(args: Namespace) -> int:
     with progress_bar() as progress:
         web = open_source(args, part(progress, 0, 0.3))
         if args.query:
-            complete_match(web, args.query, None, part(progress, 0.3, 0.3))
-        problem = Problem(web, args.alpha, rules)
+            complete_match(web, args.query, args.saved_terms, part(progress, 0.3, 0.3))
+        problem = Problem(web, args.alpha, rules, terms=args.saved_terms)
         verdict = check(problem, text, part(progress, 0.3, 1), query=args.query)
     lines = [plain(block.text) for block in verdict.blocks if isinstance(block, Paragraph)]
     if args.json:

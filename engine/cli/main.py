@@ -31,8 +31,13 @@ def run_command(argv: Sequence[str]) -> int:
     command = import_module(f".{name}", __package__)
     parser = argparse.ArgumentParser(f"eigensurf {name}", description=COMMANDS[name].capitalize())
     command.configure(parser)
+    parser.set_defaults(saved_terms=None)
     args = parser.parse_args(argv[1:])
     try:
+        if getattr(args, "source", "").lower().endswith(".eigensurf"):
+            from .saved import adopt_project
+
+            adopt_project(args)
         status = command.run(args)
         sys.stdout.flush()
     except EigensurfError as refusal:

@@ -48,9 +48,9 @@ def run(args: Namespace) -> int:
     with progress_bar() as progress:
         web = open_source(args, part(progress, 0, 0.2))
         for query in queries:
-            complete_match(web, query, None, part(progress, 0.2, 0.2))
+            complete_match(web, query, args.saved_terms, part(progress, 0.2, 0.2))
         style = Style(args.entries and args.entries == "fractions", args.sources)
-        problem = Problem(web, args.alpha, rules, queries, style, power)
+        problem = Problem(web, args.alpha, rules, queries, style, power, args.saved_terms)
         ranking = rank_from(web, args, part(progress, 0.2, 0.3))
         write_report(problem, out, ranking=ranking, progress=part(progress, 0.3, 1))
     status = report_ranking(ranking)

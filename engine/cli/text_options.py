@@ -4,7 +4,7 @@ import math
 from argparse import ArgumentParser, Namespace
 from typing import get_args
 
-from ..text.options import Scheme, TermOptions, Weighting, built_in_stop_words, read_stop_words
+from ..text.options import Scheme, TermOptions, Weighting, read_stop_words
 
 
 def add_text_options(parser: ArgumentParser, weights: Scheme) -> None:
@@ -26,11 +26,16 @@ def add_text_options(parser: ArgumentParser, weights: Scheme) -> None:
 
 
 def terms_from(args: Namespace) -> TermOptions:
+    saved = args.saved_terms or TermOptions()
     if args.stop_words is None:
-        stop_words = built_in_stop_words()
+        stop_words = saved.stop_words
     else:
         stop_words = frozenset() if args.stop_words == "none" else read_stop_words(args.stop_words)
-    return TermOptions(args.min_length, stop_words, args.stem)
+    return TermOptions(
+        saved.min_length if args.min_length is None else args.min_length,
+        stop_words,
+        args.stem or saved.stem,
+    )
 
 
 def weighting_from(args: Namespace) -> Weighting:
