@@ -82,7 +82,9 @@ class SharesView(QWidget):
             across = Axis(log=True, limits=(x[0] * 0.8, max(x[-1] * 2, x[0] * 100)))
         else:
             across = Axis(whole=True, limits=(-0.2, max(x[-1] * 1.08, 10.5)))
-        digits = max(2, math.ceil(-math.log10(y.min())))
+        # Visits can hit the scores exactly by luck, which must not stretch the axis for good.
+        least = max(y.min(), 0.1 / x[-1]) if self._log else y.min()
+        digits = max(2, math.ceil(-math.log10(least)))
         ticks = {10.0**-k: f"{10.0**-k:g}" for k in range(0, digits + 1, math.ceil(digits / 3))}
         down = Axis(log=True, limits=(10 ** (-1.1 * digits), 2 * 10 ** (digits / 12)), ticks=ticks)
         return self.errors.draw(marks, across, down)
