@@ -16,9 +16,12 @@ from ..engine.examples import examples
 from .faults import FaultReporter
 from .hints import Hints
 from .opening.request import Request
-from .settings import settings
+from .settings import settings, settings_folder
 from .theme import RESOURCES, theme
 from .window import Window
+
+_COMPILER_WAITS_MS = 700
+"""Long enough for the first example to be on screen."""
 
 
 class _Application(QApplication):
@@ -51,8 +54,9 @@ def _collect_on_gui_thread(owner: QObject) -> None:
     gc.disable()
 
     def collect() -> None:
-        counts = gc.get_count()
-        gc.collect(2 if counts[2] > 10 else 1 if counts[1] > 5 else 0)
+        young, middle, old = gc.get_count()
+        if young > 700:
+            gc.collect(2 if old > 10 else 1 if middle > 5 else 0)
 
     timer = QTimer(owner, interval=250)
     timer.timeout.connect(collect)
@@ -78,6 +82,17 @@ def open_window(
     return window
 
 
+def _start_compiler(window: Window) -> None:
+    record = settings_folder() / "kernels.json"
+
+    def work(progress: object) -> None:
+        from ..engine.warming import start_compiler
+
+        start_compiler(record)
+
+    window.document.jobs.start("compiler", work, lambda _: None)
+
+
 def run_window(paths: Sequence[str], pages: str | None, keywords: str | None) -> int:
     app = application()
     window = open_window(paths, pages, keywords)
@@ -85,6 +100,8 @@ def run_window(paths: Sequence[str], pages: str | None, keywords: str | None) ->
         app.window = window
     previous, sys.excepthook = sys.excepthook, FaultReporter(window).report
     gc.freeze()
+    if isinstance(app, _Application):
+        QTimer.singleShot(_COMPILER_WAITS_MS, window, lambda: _start_compiler(window))
     status = app.exec()
     sys.excepthook = previous
     window.document.jobs.close(patience=0.5)

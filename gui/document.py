@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 
 from ..engine.arrays import Bools, Floats, Ints
+from ..engine.drawing_edits import move_page
 from ..engine.edits import Edit, Edited
 from ..engine.examples import Example
 from ..engine.files.project import Project
@@ -22,7 +23,7 @@ from ..engine.rank.result import Ranking
 from ..engine.rank.rules import DEFAULT_ALPHA, Rules
 from ..engine.text import Match, TermOptions, match
 from .history import History
-from .jobs import Jobs
+from .jobs import URGENT, Jobs
 from .solving import Solving
 from .state import Emphasis, Encoding, Frame, Notice, ShownScores, no_rows
 
@@ -193,7 +194,7 @@ class Document(QObject):
             self.rules = replace(self.rules, teleport_to=tuple(left))
         positions = edited.positions
         if new.same_links(old):
-            positions = self.positions
+            positions = positions if edited.inverse.places else self.positions
         else:
             self.encoding, self._measures = Encoding(), {}
             self.jobs.cancel("layout")
@@ -239,6 +240,7 @@ class Document(QObject):
             partial=self._place,
             stopped=lambda: self.notify("layout", again),
             label="Laying out",
+            defers_to=URGENT,
         )
 
     def set_positions(self, positions: Floats) -> None:
@@ -248,6 +250,7 @@ class Document(QObject):
 
     def move_page(self, row: int, x: float, y: float) -> None:
         if self.positions is not None:
+            self.history.moved(move_page(self.web, row, self.positions[row]))
             positions = self.positions.copy()
             positions[row] = x, y
             self.set_positions(positions)
@@ -358,6 +361,14 @@ class Document(QObject):
         self.queries = tuple(dict.fromkeys(queries))
         self.queries_changed.emit()
         self.touch()
+
+    def keep_query(self, query: str) -> None:
+        """Add to the kept queries. Like moving a page, it is unsaved work only in a project."""
+        if query not in self.queries:
+            self.queries = (*self.queries, query)
+            self.queries_changed.emit()
+            if self.path:
+                self.touch()
 
     # What the views show
 

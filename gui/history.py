@@ -36,6 +36,14 @@ class History:
 
         self._enqueue(lambda: self._apply(edit, record, then))
 
+    def moved(self, back: Edit) -> None:
+        """A page has been moved, and `back` returns it. One drag is one step to undo."""
+        if self._document.jobs.active("edit"):
+            return  # An undo on its way expects the stacks to stay as they are.
+        self.redos.clear()
+        if not (self.undos and back.moves_same(self.undos[-1])):
+            self.undos.append(back)
+
     def undo(self) -> None:
         self._enqueue(lambda: self._replay(self.undos, self.redos))
 

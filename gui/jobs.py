@@ -12,11 +12,18 @@ from PySide6.QtCore import QObject, Qt, Signal
 from ..engine.errors import Cancelled, EigensurfError
 
 T = TypeVar("T")
+URGENT = ("rank", "frame", "listing", "search", "edit")
+"""The kinds of job whose results the user is waiting for."""
 Outcome = Literal["done", "failed", "cancelled"]
 
 # A cancelled job may be inside a call that cannot be interrupted. Its successor starts beside it,
 # but a third must wait, or dragging a slider would pile up threads.
 _MOST_OF_A_KIND = 2
+# A job that defers rests this many times as long as it has worked. It must not stop altogether:
+# it may hold the lock of something that the other job needs.
+_RESTS = 8
+_LINGER = 0.1
+"""Seconds for which an ended job still counts as running, to bridge the gaps between frames."""
 
 
 @dataclass(eq=False)
@@ -34,16 +41,23 @@ class Job:
     paced: bool
     writes: bool
     post: Callable[[Callable[[], None]], None]
+    in_the_way: Callable[[], bool]
     share: float = 0.0
     stage: str = ""
     cancelled: bool = False
     outcome: Outcome | None = None
     started: float = field(default_factory=time.monotonic)
+    _resumed: float = field(default_factory=time.monotonic)
 
     def __call__(self, share: float, stage: str) -> None:
+        self.share, self.stage = share, stage
+        if (worked := time.monotonic() - self._resumed) > 0.01:
+            end = time.monotonic() + min(_RESTS * worked, 1)
+            while not self.cancelled and self.in_the_way() and time.monotonic() < end:
+                time.sleep(0.02)
+            self._resumed = time.monotonic()
         if self.cancelled:
             raise Cancelled
-        self.share, self.stage = share, stage
 
     def show(self, value: Any) -> None:
         """From the worker: hand an early result to the request's `partial`."""
@@ -53,6 +67,10 @@ class Job:
                 self.partial(value)
 
         self.post(deliver)
+
+
+def _family(kind: str) -> str:
+    return kind.partition(" ")[0]
 
 
 class Jobs(QObject):
@@ -69,6 +87,7 @@ class Jobs(QObject):
         self._count = 0
         self._running: dict[Job, Thread] = {}
         self._waiting: dict[str, Job] = {}
+        self._ended: dict[str, float] = {}
         self._closed = False
         self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
 
@@ -84,13 +103,15 @@ class Jobs(QObject):
         label: str = "",
         paced: bool = False,
         writes: bool = False,
+        defers_to: tuple[str, ...] = (),
     ) -> Job:
         """Run `work(progress)`, which must touch no Qt object, and then `done(result)`.
 
         An older request of this kind is cancelled and its result dropped. `paced` is for
         animation: the running paced request still delivers, then the newest one runs. A job with
         a `label` shows its progress and a Cancel button, which calls `stopped`. The window
-        does not close before a job that `writes` a file has ended.
+        does not close before a job that `writes` a file has ended. While a kind that it
+        `defers_to` is running, a job leaves it the cores, by pausing in its progress callback.
         """
         self._count += 1
         job = Job(
@@ -105,6 +126,7 @@ class Jobs(QObject):
             paced,
             writes,
             self._post,
+            lambda: self._lately_ran(defers_to),
         )
         self._cancel(lambda old: old.kind == kind and not (paced and old.paced))
         if skipped := self._waiting.pop(kind, None):
@@ -146,6 +168,12 @@ class Jobs(QObject):
     def threads_left(self) -> bool:
         return any(thread.is_alive() for thread in self._running.values())
 
+    def _lately_ran(self, kinds: tuple[str, ...]) -> bool:
+        """Workers ask this too. A kind goes by its first word."""
+        since = time.monotonic() - _LINGER
+        running = [_family(job.kind) for job in list(self._running) if not job.cancelled]
+        return any(kind in running or self._ended.get(kind, 0) > since for kind in kinds)
+
     def _cancel(self, chosen: Callable[[Job], bool]) -> list[Job]:
         jobs = [job for job in self.active() if chosen(job)]
         for job in jobs:
@@ -184,6 +212,7 @@ class Jobs(QObject):
 
     def _finish(self, job: Job, result: Any, error: BaseException | None) -> None:
         del self._running[job]
+        self._ended[_family(job.kind)] = time.monotonic()
         self._launch(job.kind)
         if job.cancelled:
             return

@@ -1,9 +1,12 @@
 """The `eigensurf` program: a command, or the window. Imports Qt only for the window."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
+from threading import Thread
 
 from ..engine import __version__
 from ..engine.cli.main import COMMANDS, run_command
@@ -12,6 +15,9 @@ from ..engine.cli.main import COMMANDS, run_command
 def main(argv: Sequence[str] | None = None) -> int:
     # Idle BLAS threads spin, on the cores that the solver, the layout and the window need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if getattr(sys, "frozen", False):
+        # A bundle starts the process that compiles the kernels by running itself.
+        import_module("multiprocessing").freeze_support()
     argv = sys.argv[1:] if argv is None else argv
     if argv and argv[0] in COMMANDS:
         return run_command(argv)
@@ -28,6 +34,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser.add_argument("--version", action="version", version=f"Eigensurf {__version__}")
     args = parser.parse_args(argv)
 
+    gc.disable()  # Importing makes no garbage, and the window collects by its own clock.
+    _unpack_encodings()
     from .app import run_window
 
     return run_window(args.files, args.pages, args.keywords)
+
+
+def _unpack_encodings() -> None:
+    """chardet unpacks its tables on first use, which another core can do while Qt is imported."""
+    import chardet
+
+    Thread(target=chardet.detect, args=(b"Eigensurf reads text.",), daemon=True).start()

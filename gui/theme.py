@@ -1,7 +1,7 @@
 """Light and dark: colours by token, the font and the style sheet."""
 
 from dataclasses import asdict
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from pathlib import Path
 from string import Template
@@ -78,10 +78,15 @@ def theme() -> Theme:
 def colour(token: str | int, opacity: float = 1.0) -> QColor:
     """The present colour of a `Palette` token, or of category number `token`."""
     palette = theme().palette
-    if isinstance(token, str):
-        result = QColor(getattr(palette, token))
-    else:
-        result = QColor(palette.series[token % len(palette.series)])
+    series = palette.series
+    name = getattr(palette, token) if isinstance(token, str) else series[token % len(series)]
+    return shared_colour(name, opacity)
+
+
+@lru_cache(maxsize=1024)
+def shared_colour(name: str, opacity: float = 1.0) -> QColor:
+    """The colour `#rrggbb`, made once: do not change it."""
+    result = QColor(name)
     result.setAlphaF(opacity)
     return result
 

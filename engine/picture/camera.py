@@ -56,7 +56,7 @@ class Camera:
         """
         if self.zoom < 1.5:
             return 1.5 * (self.zoom / 1.5) ** 0.65
-        knee = float(np.clip(170 / np.sqrt(max(pages, 1)), 2.4, 60))
+        knee = min(max(170 / max(pages, 1) ** 0.5, 2.4), 60)
         return self.zoom if self.zoom < knee else knee * (self.zoom / knee) ** 0.5
 
     def radii(self, areas: Floats, pages: int) -> Floats:

@@ -68,13 +68,21 @@ class Composer:
             (),
             lambda: lighting(subject, links, style, seen, marks, own),
         )
+        link_text, unscored = _link_text(subject, links, seen), subject.scores is None
+        names = (subject.scores_name, subject.hits_name, subject.lit_name, link_text)
+        key = self._keep(
+            "legend",
+            (colours, sizes, subject.lit_links),
+            (style, in_use, unscored, names),
+            lambda: legend(subject, style, colours, in_use, link_text),
+        )
         areas = relative_areas(values, scale, seen.rows)
         scene = Scene(
             subject,
             style,
             camera,
             links,
-            legend(subject, style, colours, in_use, _link_text(subject, links, seen)),
+            key,
             values,
             scale,
             seen.rows,

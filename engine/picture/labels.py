@@ -1,5 +1,6 @@
 """Names and scores on the discs where they fit, beside them where there is room, else not."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -45,7 +46,7 @@ def percent_text(score: float) -> str:
         return "0%"
     if percent >= 99.95:
         return "100%"
-    return f"{percent:.{int(np.clip(1 - np.floor(np.log10(percent)), 1, 6))}f}%"
+    return f"{percent:.{min(max(1 - math.floor(math.log10(percent)), 1), 6)}f}%"
 
 
 def label_shapes(
@@ -148,7 +149,7 @@ def _beside(
 
     shapes: list[Shape] = []
     leaders = []
-    left, right, top, foot = x - half_width, x + half_width, y - half_height, y + half_height
+    boxes = np.stack([x - half_width, y - half_height, -x - half_width, -y - half_height])
     for k, (disc, text) in enumerate(texts.items()):
         row = int(discs.rows[disc])
         if row in discs.places:
@@ -159,11 +160,9 @@ def _beside(
         discs.places[row] = place
         middle, half = complex(x[k, place], y[k, place]), complex(half_width[k, 0], half_height)
         # No later label may touch this one, or hide the disc that it names.
-        for at, reach in ((middle, half + 2 + 2j), (complex(discs.centres[disc]), 4j)):
-            low, high = at - reach, at + reach
-            cost[
-                (left < high.real) & (right > low.real) & (top < high.imag) & (foot > low.imag)
-            ] = np.inf
+        taken = [_sides(middle, half + 2 + 2j), _sides(complex(discs.centres[disc]), 4j)]
+        touching = (boxes[:, k + 1 :] < np.array(taken)[:, :, None, None]).all(axis=1)
+        cost[k + 1 :][touching[0] | touching[1]] = np.inf
         if _LEADS[place]:
             leaders.append([rims[k, place]] * 2 + [anchors[k, place]] * 2)
         shapes.append(Box(middle - half, 2 * half, style.palette.card, 0.85, 4))
@@ -173,3 +172,9 @@ def _beside(
     if leaders:
         shapes.insert(0, Curves(np.array(leaders), [False] * len(leaders), 1.0, style.palette.text))
     return shapes
+
+
+def _sides(middle: complex, half: complex) -> tuple[float, float, float, float]:
+    """Right, foot, −left and −top. Another box meets it if its opposite sides are all less."""
+    far, near = middle + half, half - middle
+    return far.real, far.imag, near.real, near.imag

@@ -29,7 +29,8 @@ _SYMBOLS = (
 
 def page_marks(subject: Subject, links: Links) -> tuple[Ints, int]:
     """Each page's marks, and all that are in use."""
-    marks = links.dangling * np.uint8(DANGLING if subject.mark_dangling else 0)
+    # Where there are no links at all, dangling sets no page apart.
+    marks = links.dangling * np.uint8(DANGLING if subject.mark_dangling and links.count else 0)
     if subject.hits is not None:
         marks |= subject.hits * np.uint8(HIT)
     marks[subject.lit_pages] |= LIT
@@ -67,7 +68,7 @@ class Marker:
 
     @property
     def _width(self) -> float:
-        return float(np.clip(1.2 + 0.045 * self.unit, 1.3, 3.2))
+        return min(max(1.2 + 0.045 * self.unit, 1.3), 3.2)
 
     def reach(self, radii: Floats, marks: Ints) -> Floats:
         """The radii with their rings."""

@@ -68,6 +68,9 @@ class GraphView(pg.GraphicsView):
         self.setMinimumSize(240, 160)
         self.setAcceptDrops(False)
         self.viewport().setAcceptDrops(False)
+        # The picture covers the view, so neither Qt nor the card behind need paint a ground.
+        self.viewport().setAutoFillBackground(False)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.document = document
         self.empty_text = "This web has no pages yet."
         self._large_type = False

@@ -1,19 +1,28 @@
-"""The ranked table. It follows the Document's frames, and paints whole lines to keep up."""
+"""The ranked table. It follows the Document's frames, and paints itself to keep up."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, lru_cache, partial
 
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
-from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent, QResizeEvent, QShowEvent
+from PySide6.QtGui import (
+    QFontMetricsF,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QShowEvent,
+    QStaticText,
+)
 
 from ...engine.arrays import Ints
 from ...engine.rank.listing import Listing, SortKey, listing
 from ..document import Document
 from ..theme import colour, font, number_font
-from ..widgets.table import LEFT, RIGHT, Contents, PageTable
+from ..widgets.table import Contents, PageTable
 from .ranking_model import COLUMNS, IN_LINKS, OUT_LINKS, PAGE, RANK, RISE, SCORE, RankingModel
 
 _PAD = 6
+_Tops = dict[int, int]
+"""The lines in sight, each with the height at which it starts."""
 
 
 class RankingTable(PageTable):
@@ -21,7 +30,7 @@ class RankingTable(PageTable):
         super().__init__(document, "Ranking")
         self._kind = f"listing {id(self)}"
         self._numbers, self._names = number_font(type_size), font(type_size, bold=True)
-        self._metrics = QFontMetricsF(self._numbers), QFontMetricsF(self._names)
+        self._type_size, self._metrics = type_size, _metrics(type_size)
         self._presenting = type_size > 20
         self._shape: object = None
         self.lines = RankingModel(self)
@@ -142,57 +151,86 @@ class RankingTable(PageTable):
         first = max(self.rowAt(0), 0)
         last = min(first + self.viewport().height() // height + 2, len(shown.rows))
         offset = self.rowViewportPosition(first)
-        cells = [
-            QRectF(self.columnViewportPosition(k) + _PAD, 0, self.columnWidth(k) - 2 * _PAD, height)
-            for k in range(len(COLUMNS))
-        ]
-        spans = [(s.top(), s.bottom()) for s in self.selectionModel().selection().toList()]
-        focused = self.currentIndex().row() if self.hasFocus() else -1
+        tops = {line: offset + height * (line - first) for line in range(first, last)}
         with QPainter(self.viewport()) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.translate(0, offset)
-            for line in range(first, last):
-                if any(top <= line <= bottom for top, bottom in spans) or line == focused:
-                    painter.setPen(colour("accent") if line == focused else Qt.PenStyle.NoPen)
-                    painter.setBrush(colour("accent_soft"))
-                    band = QRectF(0.5, 1.5, self.viewport().width() - 1, height - 2)
-                    painter.drawRoundedRect(band, 6, 6)
-                if line and line == shown.hit_count:
-                    painter.setPen(colour("link"))
-                    painter.drawLine(
-                        QPointF(_PAD, 0.5), QPointF(self.viewport().width() - _PAD, 0.5)
-                    )
-                self._paint_line(painter, shown, line, cells)
-                painter.translate(0, height)
+            self._paint_bands(painter, shown, tops, height)
+            self._paint_texts(painter, shown, tops, height)
+            if not self.lines.concealed:
+                self._paint_bars(painter, shown, tops, height)
 
-    def _paint_line(
-        self, painter: QPainter, shown: Listing, line: int, cells: list[QRectF]
-    ) -> None:
-        texts = self.lines.texts(line)
-        missed = shown.hit_count is not None and line >= shown.hit_count
-        painter.setPen(colour("faint" if missed else "text"))
-        painter.setFont(self._names)
-        name = self._metrics[1].elidedText(
-            texts[PAGE], Qt.TextElideMode.ElideRight, cells[PAGE].width()
-        )
-        painter.drawText(cells[PAGE], LEFT | Qt.TextFlag.TextSingleLine, name)
-        painter.setFont(self._numbers)
-        painter.drawText(cells[RANK].adjusted(0, 0, -_PAD, 0), RIGHT, texts[RANK])
-        painter.drawText(cells[SCORE], LEFT, texts[SCORE])
-        if cells[IN_LINKS].width() > 0:
-            painter.setPen(colour("faint" if missed else "muted"))
-            painter.drawText(cells[IN_LINKS], RIGHT, texts[IN_LINKS])
-            painter.drawText(cells[OUT_LINKS], RIGHT, texts[OUT_LINKS])
-        if texts[RISE]:
-            painter.setPen(colour({"▲": "rise", "▼": "fall"}.get(texts[RISE][0], "faint")))
-            painter.drawText(cells[RISE], RIGHT, texts[RISE])
-        if not self.lines.concealed:
-            room = cells[SCORE].adjusted(self._number_width(shown) - _PAD, 0, 0, 0)
-            if room.width() < 36:  # The names need the width, so the bar goes under the number.
-                room = cells[SCORE].adjusted(0, 0.66 * room.height(), 0, 0)
+    def _cell(self, column: int) -> tuple[int, int]:
+        """Where a column's texts start, and the width that they have."""
+        return self.columnViewportPosition(column) + _PAD, self.columnWidth(column) - 2 * _PAD
+
+    def _paint_bands(self, painter: QPainter, shown: Listing, tops: _Tops, height: int) -> None:
+        """Selected lines, and the rule under the hits."""
+        spans = [(s.top(), s.bottom()) for s in self.selectionModel().selection().toList()]
+        focused = self.currentIndex().row() if self.hasFocus() else -1
+        width = self.viewport().width()
+        for line, y in tops.items():
+            if any(top <= line <= bottom for top, bottom in spans) or line == focused:
+                painter.setPen(colour("accent") if line == focused else Qt.PenStyle.NoPen)
+                painter.setBrush(colour("accent_soft"))
+                painter.drawRoundedRect(QRectF(0.5, y + 1.5, width - 1, height - 2), 6, 6)
+            if line and line == shown.hit_count:
+                painter.setPen(colour("link"))
+                painter.drawLine(QPointF(_PAD, y + 0.5), QPointF(width - _PAD, y + 0.5))
+
+    def _paint_texts(self, painter: QPainter, shown: Listing, tops: _Tops, height: int) -> None:
+        """Column by column, which seldom changes the pen or the font."""
+        texts = {line: self.lines.texts(line) for line in tops}
+        down = round((height - self._metrics[0].height()) / 2)
+        for column in range(self.lines.columnCount()):
+            left, width = self._cell(column)
+            if width <= 0:
+                continue
+            painter.setFont(self._names if column == PAGE else self._numbers)
+            pen = None
+            for line, y in tops.items():
+                text = texts[line][column]
+                token = _ink(column, text, shown.hit_count is not None and line >= shown.hit_count)
+                if token != pen:
+                    painter.setPen(colour(pen := token))
+                typeset, spare = _typeset(text, self._type_size, column == PAGE, width)
+                indent = {PAGE: 0, SCORE: 0, RANK: spare - _PAD}.get(column, spare)
+                painter.drawStaticText(left + indent, y + down, typeset)
+
+    def _paint_bars(self, painter: QPainter, shown: Listing, tops: _Tops, height: int) -> None:
+        left, width = self._cell(SCORE)
+        cell = QRectF(left, 0, width, height)
+        room = cell.adjusted(self._number_width(shown) - _PAD, 0, 0, 0)
+        if room.width() < 36:  # The names need the width, so the bar goes under the number.
+            room = cell.adjusted(0, 0.66 * height, 0, 0)
+        for line, y in tops.items():
+            missed = shown.hit_count is not None and line >= shown.hit_count
             token = "track" if missed else "page" if shown.hit_count is None else "hit"
             longest = shown.top_score if missed else shown.top_hit_score
-            paint_bar(painter, room, shown.scores[int(shown.rows[line])] / longest, token)
+            share = float(shown.scores[shown.rows[line]]) / longest
+            paint_bar(painter, room.translated(0, y), share, token)
+
+
+def _ink(column: int, text: str, missed: bool) -> str:
+    if column == RISE:
+        return {"▲": "rise", "▼": "fall"}.get(text[:1], "faint")
+    return "faint" if missed else "muted" if column in (IN_LINKS, OUT_LINKS) else "text"
+
+
+@lru_cache(maxsize=1024)
+def _typeset(text: str, size: int, is_name: bool, width: int) -> tuple[QStaticText, int]:
+    """A cell's text laid out once for many frames, and the width that it leaves free."""
+    metrics = _metrics(size)[is_name]
+    if is_name:
+        text = metrics.elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, width)
+    typeset = QStaticText(text)
+    typeset.setTextFormat(Qt.TextFormat.PlainText)
+    return typeset, round(width - metrics.horizontalAdvance(text))
+
+
+@cache
+def _metrics(size: int) -> tuple[QFontMetricsF, QFontMetricsF]:
+    """Of numbers, and of names."""
+    return QFontMetricsF(number_font(size)), QFontMetricsF(font(size, bold=True))
 
 
 def paint_bar(painter: QPainter, room: QRectF, share: float, token: str) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from itertools import count
+from time import monotonic
 from typing import Any, TypeVar
 
 from PySide6.QtCore import Qt, QTimer, SignalInstance
@@ -16,6 +17,8 @@ from .basics import STRETCH, button, column, label, row
 
 T = TypeVar("T")
 _numbers = count()
+_RESTS = 4
+"""After paced work, a view rests this many times as long as the work took."""
 
 
 class Panel(QWidget):
@@ -27,7 +30,9 @@ class Panel(QWidget):
         self._name = f"{type(self).__name__} {next(_numbers)}"
         self._kinds: set[str] = set()
         self._stale = True
-        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._rested = 0.0
+        """When this view may next take part in an animation."""
+        self._soon = QTimer(self, singleShot=True)
         self._soon.timeout.connect(self._refresh_if_seen)
         document.web_changed.connect(self._web_changed)
 
@@ -39,7 +44,9 @@ class Panel(QWidget):
     def invalidate(self) -> None:
         self._stale = True
         if self.isVisible():
-            self._soon.start()
+            # In a drag the graph and the table come first, so a slow view follows less often.
+            wait = self._rested - monotonic() if self.document.solving.pending else 0
+            self._soon.start(max(round(1000 * wait), 0))
 
     def refresh(self) -> None:
         """Bring the view up to date, as a rule by calling `compute`."""
@@ -60,7 +67,14 @@ class Panel(QWidget):
         kind = f"{self._name} {kind}"
         self._kinds.add(kind)
         self.document.notify(kind, None)
-        self.document.jobs.start(kind, work, done, failed=failed, **options)
+        asked = monotonic()
+
+        def deliver(result: T) -> None:
+            if options.get("paced"):
+                self._rested = monotonic() + _RESTS * (monotonic() - asked)
+            done(result)
+
+        self.document.jobs.start(kind, work, deliver, failed=failed, **options)
 
     def cancel(self, kind: str | None = None) -> None:
         """Drop what this view is computing: one kind, or everything."""
@@ -68,7 +82,7 @@ class Panel(QWidget):
 
     def showEvent(self, event: QShowEvent, /) -> None:
         super().showEvent(event)
-        self._soon.start()
+        self._soon.start(0)
 
     def _web_changed(self) -> None:
         self.cancel()

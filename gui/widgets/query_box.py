@@ -27,6 +27,7 @@ class QueryBox(QWidget):
         super().__init__()
         self._document = document
         self.order = order
+        self._entered: str | None = None
         self.edit = described(with_role(QLineEdit(), "query"), "Query", _TIP)
         self.edit.setClearButtonEnabled(True)
         self._completions = QStringListModel(self)
@@ -55,6 +56,8 @@ class QueryBox(QWidget):
 
         self.edit.textChanged.connect(document.set_query)
         self.edit.textEdited.connect(self._complete)
+        self.edit.returnPressed.connect(self._enter)
+        document.hits_changed.connect(self._keep_entered)
         document.query_changed.connect(self._show_query)
         document.hits_changed.connect(self.show_match)
         document.queries_changed.connect(self._show_query)
@@ -84,6 +87,18 @@ class QueryBox(QWidget):
             hint += f" Did you mean {' or '.join(offers)}?"
         self.hint.setText(f"<qt>{hint}</qt>")
         self.hint.setVisible(bool(hint))
+
+    def _enter(self) -> None:
+        self._entered = self._document.query
+        self._keep_entered()
+
+    def _keep_entered(self) -> None:
+        """Enter keeps a query, once its search has shown that it is complete."""
+        found = self._document.match
+        if found and found.query == self._entered:
+            self._entered = None
+            if found.valid and not found.fault:
+                self._document.keep_query(found.query.strip())
 
     def _take_suggestion(self, number: str) -> None:
         if found := self._document.match:

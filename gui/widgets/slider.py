@@ -1,6 +1,6 @@
 """The wide slider with captions, and the number box beside it."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QValidator
 from PySide6.QtWidgets import QDoubleSpinBox, QSlider
 
@@ -19,6 +19,9 @@ class WideSlider(QSlider):
         self._inset = self._radius + 4
         self._ends = ("", "")
         self._mark: tuple[int, str] | None = None
+        self._pointed: int | None = None
+        self._pace = QTimer(self, timerType=Qt.TimerType.PreciseTimer)
+        self._pace.timeout.connect(self._follow_pointer)
         self.setRange(0, STEPS)
         self.setPageStep(50)
         self.setMinimumWidth(220)
@@ -81,9 +84,22 @@ class WideSlider(QSlider):
     def mouseMoveEvent(self, event: QMouseEvent, /) -> None:
         if self.isSliderDown():
             share = (event.position().x() - self._inset) / (self.width() - 2 * self._inset)
-            self.setSliderPosition(round(STEPS * share))
+            self._pointed = round(STEPS * share)
+            if not self._pace.isActive():
+                self._pace.start(int(1000 / max(self.screen().refreshRate(), 60)))
+                self._follow_pointer()
+
+    def _follow_pointer(self) -> None:
+        """A mouse reports up to 1,000 times a second: far more often than a screen can show."""
+        position, self._pointed = self._pointed, None
+        if position is None:
+            self._pace.stop()
+        else:
+            self.setSliderPosition(position)
 
     def mouseReleaseEvent(self, event: QMouseEvent, /) -> None:
+        self._follow_pointer()
+        self._pace.stop()
         self.setSliderDown(False)
 
     def keyPressEvent(self, event: QKeyEvent, /) -> None:

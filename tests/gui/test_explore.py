@@ -316,3 +316,13 @@ def test_wisconsin(window, document, show, settle, lines):
     hits = [table.texts(line)[1].lower() for line in range(table.listing.hit_count)]
     assert len(hits) > 70
     assert all("county" in title and "list of" not in title for title in hits)
+
+
+def test_enter_keeps_only_a_complete_query(window, document, show, settle, qtbot):
+    show(course_web())
+    box = window.explore.query.edit
+    for text in ("Oak AND", "Oak AND Ash", "Oak AND Ash"):
+        box.setText(text)
+        qtbot.keyClick(box, Qt.Key.Key_Return)
+        settle()
+    assert (document.queries, document.modified) == (("Oak AND Ash",), False)

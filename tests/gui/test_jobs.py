@@ -1,5 +1,6 @@
 import sys
 import threading
+import time
 
 import pytest
 from PySide6.QtCore import QObject
@@ -84,3 +85,19 @@ def test_a_refusal_is_reported_and_a_fault_reaches_the_funnel(jobs, qtbot, monke
     job = jobs.start("b", lambda job: 1 / 0, print)
     qtbot.waitUntil(lambda: faults == [ZeroDivisionError])
     assert job.outcome == "failed"
+
+
+def test_a_job_that_defers_pauses_for_the_other_but_never_stops(jobs, qtbot):
+    release, beats = threading.Event(), []
+
+    def patient(progress):
+        for _ in range(3):
+            time.sleep(0.02)
+            before = time.monotonic()
+            progress(0, "")
+            beats.append(time.monotonic() - before)
+
+    jobs.start("listing 7", lambda job: release.wait(30), lambda _: None)
+    job = jobs.start("layout", patient, lambda _: release.set(), defers_to=("listing",))
+    qtbot.waitUntil(lambda: job.outcome == "done", timeout=20_000)
+    assert min(beats) > 0.15

@@ -279,3 +279,8 @@ def test_a_small_web_may_be_stretched_to_fill_a_tall_picture():
     assert (tall.radii > plain.radii).all()
     assert tall.camera.to_layout(tall.centres) == pytest.approx(subject.positions @ [1, 1j])
     assert [tall.page_at(centre) for centre in tall.centres] == list(range(web.size))
+
+
+def test_a_web_without_links_marks_no_page_as_dangling():
+    assert "dangling" not in scene_of(Network.from_links([], "ABC")).legend.texts
+    assert "dangling" in scene_of(Network.from_links(["AB"])).legend.texts
