@@ -11,7 +11,7 @@ from ...engine.teach.sweep import Curves, Swap, Sweep, rounded
 from ...engine.wording import count
 from ..canvas.view import GraphView
 from ..document import Document
-from ..jobs import Job
+from ..jobs import URGENT, Job
 from ..widgets.basics import button, row, tooltip
 from ..widgets.marks import Guide, Line, Mark, Points
 from ..widgets.plot import Axis, Plot
@@ -121,7 +121,10 @@ class CurvesTab(Tab):
                 job.show(curves(rows, job, solve=False))
             return curves(rows, job)
 
-        return self.work(trace, self._show, partial=self._show, label="Drawing the curves")
+        others = URGENT if sweep.solved else ()
+        return self.work(
+            trace, self._show, partial=self._show, label="Drawing the curves", defers_to=others
+        )
 
     def _opened(self) -> None:
         self._own_pages, self._own_scale = False, self.scale.value == "ranks"
@@ -150,7 +153,14 @@ class CurvesTab(Tab):
 
         if (sweep := self._sweep) and sweep.missing and sweep is not self._finishing:
             self._finishing = sweep
-            self.compute(sweep.completed, finished, kind="end", label="Finishing the curves")
+            others = (*URGENT, "layout", "curve", "picture", "open")
+            self.compute(
+                sweep.completed,
+                finished,
+                kind="end",
+                label="Finishing the curves",
+                defers_to=others,
+            )
 
     def _show(self, curves: Curves) -> None:
         document, changed = self.document, self.curves is None or self.curves.swaps != curves.swaps
