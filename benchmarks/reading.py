@@ -1,10 +1,15 @@
-"""From a file of links to a ranking, with integer ids and with URLs, beside igraph."""
+"""From a file of links to a ranking, with integer ids and with URLs, beside igraph.
 
+Also the standard graph formats, beside the readers of networkx.
+"""
+
+import json
 import tempfile
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import networkx as nx
 import numpy as np
 import polars as pl
 
@@ -37,7 +42,36 @@ def theirs(igraph: Any, path: Path, named: bool) -> tuple[Any, list[float]]:
     return graph, graph.pagerank(damping=0.85)
 
 
+def write_json(graph: Any, path: Path) -> None:
+    path.write_text(json.dumps(nx.node_link_data(graph)))
+
+
+def read_json(path: Path) -> Any:
+    return nx.node_link_graph(json.loads(path.read_text()))
+
+
+def graph_formats(bench: Bench) -> None:
+    web = webs.web(2_000 if bench.quick else 10_000)
+    graph = nx.from_scipy_sparse_array(web.adjacency(), create_using=nx.DiGraph)
+    formats = {
+        "GML": (nx.write_gml, nx.read_gml),
+        "Pajek": (nx.write_pajek, nx.read_pajek),
+        "GraphML": (nx.write_graphml, nx.read_graphml),
+        "GEXF": (nx.write_gexf, nx.read_gexf),
+        "JSON": (write_json, read_json),
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        for name, (write, read) in formats.items():
+            work, path = f"read {name}, {web.link_count:,} links", Path(folder, name)
+            write(graph, path)
+            seconds, found = timed(partial(load, path), repeats=2)
+            peer, wanted = timed(partial(read, path), repeats=2)
+            bench.check(work, (found.size, found.link_count) == (len(wanted), len(wanted.edges)))
+            bench.compare(work, seconds, {"networkx": peer}, None if bench.quick else 2)
+
+
 def run(bench: Bench) -> None:
+    graph_formats(bench)
     n = 100_000 if bench.quick else 1_000_000
     web, igraph = webs.web(n), bench.peer("igraph")
     # A link list cannot name a page without links, so number the others without gaps.

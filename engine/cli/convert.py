@@ -26,7 +26,8 @@ def run(args: Namespace) -> int:
         taken.add(Path(path).resolve())
     with progress_bar() as progress:
         web = open_source(args, progress)
-    write_web(web, args.out)
+    with progress_bar() as progress:
+        write_web(web, args.out, progress)
     print(f"Wrote {args.out} ({writer.label}).", file=sys.stderr)
     if args.pages_out:
         write_table(web.pages, args.pages_out)

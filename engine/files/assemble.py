@@ -127,7 +127,8 @@ class Builder:
     def link(
         self, source: str, target: str, weight: Any = None, two_way: bool = False, line: int = 0
     ) -> None:
-        self.ends += (self.page(source), self.page(target))
+        rows = self.rows
+        self.ends += (rows.setdefault(source, len(rows)), rows.setdefault(target, len(rows)))
         self.weights.append(None if weight is None else str(weight).strip() or None)
         self.two_way.append(two_way)
         self.lines.append(line)
@@ -141,6 +142,7 @@ class Builder:
         columns = {"id": pl.Series(list(self.rows), dtype=pl.String)}
         for name, role in self._roles().items():
             values = self.columns[name]
+            self.file.advance(1)
             columns[role] = pl.Series([values.get(row) for row in range(n)], dtype=pl.String)
         if "title" in columns and (columns["title"] == columns["id"]).all():
             del columns["title"]

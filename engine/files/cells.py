@@ -7,27 +7,38 @@ from collections.abc import Sequence
 import polars as pl
 
 _DIGITS = r"(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?"
-NUMBER = re.compile(rf"[-+−]?{_DIGITS}(?: ?/ ?{_DIGITS}| ?%)?")
+NUMBER = re.compile(rf"[-+−]?{_DIGITS}(?: ?[/⁄] ?{_DIGITS}| ?%)?|[¼-¾⅐-⅞]")
 _GROUPED = r"^-?[1-9]\d{{0,2}}{}\d{{3}}$"
 WHOLE = re.compile(r"[0-9]{1,18}")
 SPREADSHEET_ERRORS = ["#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!"]
 MISSING = ("", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "None", "?", "-", "#N/A")
 
-SOURCE = r"source|src|from|origin|tail|citing|linking|referr?er|sender|parent|quelle|von"
+MARKS = {"": "0", "-": "0", "FALSE": "0", "False": "0"}
+MARKS |= dict.fromkeys(("x", "X", "✓", "✔", "TRUE", "True"), "1")
+"""What people put in a matrix in place of 0 and 1."""
+
+_INCOMING = "linkedfrom|linksfrom|inlink|backlink|citedby"
+SOURCE = (
+    rf"source|src|from|origin|tail|citing|linking|referr?er|sender|parent|{_INCOMING}"
+    r"|quelle|von|origen|origem|origine|desde|bron|откуда|источник|リンク元|起点"
+)
 TARGET = (
-    r"target|tgt|dst|dest|destination|to|head|cited|linked|receiver|recipient|child|ziel|nach"
-    r"|outlink|linkto|linksto|pointsto"
+    r"target|tgt|dst|dest|destination|to|head|cited|linked|receiver|recipient|child|outlink"
+    r"|linkto|linksto|pointsto|ziel|nach|cible|destino|destinazione|hacia|doel|куда|цель|リンク先|终点"
 )
 _END = r"(?:link|edge|page|node)?(?:{})(?:page|node|url|vertex|paper|site|article)?(?:id|name)?s?"
 _NAMES = {
     "source": _END.format(SOURCE),
+    "incoming": _END.format(_INCOMING),
     "target": _END.format(TARGET),
-    "weight": r"(?:link|edge)?(?:weight|w|wt|count|value|strength|probability|clicks|gewicht)s?",
+    "weight": r"(?:link|edge)?(?:weight|w|wt|count|value|strength|probability|clicks)s?"
+    r"|gewicht|poids|peso|вес",
     "id": r"(?:page|node|vertex|doc|document|paper|article|site|webpage)s?(?:id|no|number)?"
     r"|id|key|index|no|nr|number",
     "address": r"url|address|file|filename|path",
     "title": r"(?:page|node|doc|document)?(?:title|label|name)s?",
     "keywords": r"(?:key)?(?:word|term)s?|tags?",
+    "total": r"(?:grand|row|column)?(?:total|sum)s?|summe|gesamt|(?:in|out)degree",
     "text": r"text|abstract|body|contents?|description|summary|message",
 }
 
@@ -54,6 +65,11 @@ def is_number(cell: str) -> bool:
     return len(cell) < 400 and NUMBER.fullmatch(cell) is not None
 
 
+def is_entry(cell: str) -> bool:
+    """Whether a cell could be an entry of a matrix."""
+    return cell in MARKS or is_number(cell)
+
+
 def is_whole(cell: str) -> bool:
     return WHOLE.fullmatch(cell) is not None
 
@@ -75,9 +91,11 @@ def numbers(cells: pl.Series) -> pl.Series:
     if values.null_count() > cells.null_count():
         text = (
             pl.col("cell")
-            .str.replace("−", "-", literal=True)
+            .str.replace(r"\d[¼-¾⅐-⅞]|[²³¹⁰-⁹]", "?")  # Normalising would make 1½ into 11/2.
+            .str.normalize("NFKC")
+            .str.replace_many(["−", "⁄"], ["-", "/"])
             .str.replace(r"^(.*\d) ?%$", "$1/100")
-            .str.replace_all(r"(\d)[ \u00a0\u202f'’](\d{3})", "$1$2")
+            .str.replace_all(r"(\d)[ '’](\d{3})", "$1$2")
         )
         comma_groups = text.str.contains(r"^-?\d{1,3}(,\d{3})+\.\d*$|^-?\d{1,3}(,\d{3}){2,}$")
         dot_groups = text.str.contains(r"^-?\d{1,3}(\.\d{3})+,\d*$|^-?\d{1,3}(\.\d{3}){2,}$")

@@ -7,6 +7,7 @@ from .cells import shape
 from .header import names_links
 from .keywords import COLON_LINE, has_colon_lines, split_lists
 from .kinds import table_kind
+from .printed import is_printout
 from .reading import Reading
 from .table import content_lines
 
@@ -18,6 +19,7 @@ _BY_SUFFIX = {
     ".gv": "dot",
     ".json": "json",
     ".adjlist": "lists",
+    ".sif": "lists",
     ".tgf": "combined",
     ".eml": "mbox",
 }
@@ -36,8 +38,20 @@ _OPENINGS = {
     "gml": r"(?i)((creator|version)\s.*\s+){0,3}graph\s*\[",
     "combined": r"n\s+\d+(\s.*)?\n(n\s+\d+(\s.*)?\n){2}|(c\b.*\n)*p\s+\w+\s+\d+\s+\d+\n",
     "matrix": r"([^\n\[]*\n){0,3}(\w+\s*=[^\n\[]{0,40}|[\w.]+\()?\[[\s\[]*[-+.\d]",
-    "json": r'(\w+\s*=\s*)?\{\s*["\'}]|\[\s*[\[{]',
+    "json": r'(\w+\s*=\s*)?\{\s*(["\'}]|\w+ *:)|\[\s*[\[{]',
 }
+# Formats that are not read, and that would pass for a list of links or pages.
+_FOREIGN = {
+    r"(?i)<(!doctype html|html)": "this is one HTML page. Open the folder that holds the pages.",
+    r"<\?xml": "this XML is neither GraphML nor GEXF.",
+    r"(?i)nodedef>": "GDF is not read. In Gephi, export GEXF or a spreadsheet.",
+    r'"?SUID\b(?!.*\bsource\b).*\binteraction\b': "this table of Cytoscape's has no source "
+    "and target columns. Export the network as GraphML or SIF.",
+    r"(?i)dl[\s,]+n\s*=": "UCINET's DL is not read. Export a Pajek file.",
+    r"(\S+ \d+\n)+\S+ \{": "networkx's multiline lists are not read. Use write_edgelist.",
+    r"(---\n)?(.+:\n)+- \w": "YAML is not read. Write each page as “A: B, C”.",
+}
+_PROGRAM = r"(?m)^(import \w+ as \w+$|\w+\.add_(weighted_)?edge\w*\(|\w+ <- [\w.]+\()"
 _PAIRS = r"(\w+\s*=\s*)?\[(\s*\[\s*\d+\s*,\s*\d+\s*\]\s*,?){3}"
 
 
@@ -63,6 +77,8 @@ def detect(file: Reading) -> str:
         raise file.refusal("it holds nothing but comments.")
     if re.fullmatch(r'[\w ",;\t]+', lines[0]) and names_links(re.split("[,;\t]", lines[0])):
         return table_kind(file)
+    if is_printout(head):
+        return "matrix"
     opening = "\n".join(line[:500] for line in lines) + "\n"
     for name, sign in _OPENINGS.items():
         if re.match(sign, opening):
@@ -70,12 +86,15 @@ def detect(file: Reading) -> str:
             return "json" if name == "matrix" and is_json else name
     if content.suffix in _BY_SUFFIX:
         return _BY_SUFFIX[content.suffix]
-    if re.match(r"(?i)<(!doctype html|html)", opening):
-        raise file.refusal("this is one HTML page. Open the folder that holds the pages.")
-    if opening.startswith("<?xml"):
-        raise file.refusal("this XML is neither GraphML nor GEXF.")
+    if re.search(_PROGRAM, opening):
+        raise file.refusal("this is a program, and is not run. Give just its list of links.")
     if has_arrows(lines):
         return "lists"
+    for sign, cause in _FOREIGN.items():
+        if re.match(sign, opening):
+            raise file.refusal(cause)
+    if content.suffix == ".lgl":
+        raise file.refusal("LGL is not read. In igraph, write NCOL or GraphML.")
     if has_colon_lines(head):
         return _colon_kind(file, lines)
     return table_kind(file)

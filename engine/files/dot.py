@@ -6,13 +6,13 @@ from itertools import pairwise, product
 from ..network import Network
 from .assemble import Builder
 from .cells import quoted
-from .limits import MOST_NESTING, require_room
+from .limits import MOST_NESTING, TOO_DEEP, require_room
 from .reading import Reading
 
 _TOKEN = re.compile(
-    r'(?P<skip>\s+|//.*|^\#.*|/\*(?s:.*?)(?:\*/|\Z))|"(?P<text>(?:[^"\\]|\\(?s:.))*+)"'
-    r"|<(?P<html>(?:[^<>]|<[^<>]*+>)*+)>|(?P<mark>->|--|[{}\[\]=;,:+])"
-    r"|(?P<word>-?[\w.\x80-\U0010ffff]+)|(?P<stray>.)",
+    r"(?:\s+|//.*|^\#.*|/\*(?s:.*?)(?:\*/|\Z))*+"
+    r'(?:"(?P<text>(?:[^"\\]|\\(?s:.))*+)"|<(?P<html>(?:[^<>]|<[^<>]*+>)*+)>'
+    r"|(?P<mark>->|--|[{}\[\]=;,:+])|(?P<word>-?[\w.\x80-\U0010ffff]+)|(?P<stray>.)|\Z)",
     re.MULTILINE,
 )
 _KEYWORDS = ("strict", "graph", "digraph", "subgraph", "node", "edge")
@@ -24,7 +24,7 @@ class _Parser:
 
     def __init__(self, file: Reading) -> None:
         self.file, self.builder = file, Builder(file)
-        self.tokens = _TOKEN.finditer(file.text)
+        self.text, self.tokens = file.text, _TOKEN.finditer(file.text)
         self.kind, self.value, self.line, self.directed = "", "", 1, True
         self.position = self.reported = 0
         self.step()
@@ -32,22 +32,23 @@ class _Parser:
     def step(self) -> str:
         """Move to the next token, and return the text of the one left behind."""
         left = self.value
-        match = next((x for x in self.tokens if x.lastgroup != "skip"), None)
-        if match is None:
+        match = next(self.tokens, None)
+        if match is None or (group := match.lastgroup) is None:
             self.kind, self.value = _END, ""
             return left
-        text = self.file.text
-        self.line += text.count("\n", self.position, match.start())
-        self.position, self.kind, self.value = match.start(), _NAME, match[match.lastgroup or 0]
-        if self.position > self.reported + 100_000:
-            self.reported = self.position
-            self.file.advance(self.position / len(text))
-        if match.lastgroup == "text":
-            self.value = self.value.replace("\\\n", "").replace('\\"', '"')
-        elif match.lastgroup == "html":
-            self.value = re.sub(r"<[^<>]*>", "", self.value).strip()
-        elif match.lastgroup != "word" or self.value.lower() in _KEYWORDS:
-            self.kind = self.value.lower()
+        text, position, value = self.text, match.start(group), match[group]
+        self.line += text.count("\n", self.position, position)
+        self.position, self.kind = position, _NAME
+        if position > self.reported + 50_000:
+            self.reported = position
+            self.file.advance(position / len(text))
+        if group == "text":
+            value = value.replace("\\\n", "").replace('\\"', '"')
+        elif group == "html":
+            value = re.sub(r"<[^<>]*>", "", value).strip()
+        elif group != "word" or value.lower() in _KEYWORDS:
+            self.kind = value.lower()
+        self.value = value
         return left
 
     def accept(self, *kinds: str) -> bool:
@@ -82,9 +83,7 @@ class _Parser:
     def block(self, edge_defaults: dict[str, str], depth: int) -> list[str]:
         """The statements between braces. Returns the pages that they name."""
         if depth > MOST_NESTING:
-            raise self.file.refusal(
-                f"it is nested more than {MOST_NESTING} levels deep.", self.line
-            )
+            raise self.file.refusal(TOO_DEEP, self.line)
         self.expect("{")
         pages, defaults = [], dict(edge_defaults)
         while not self.accept("}"):
@@ -105,15 +104,20 @@ class _Parser:
             groups.append(self.group(defaults, depth))
         given = self.attributes()
         pages = [page for group in groups for page in group]
-        label = given.get("label", "").replace("\\n", " ") if len(groups) == 1 else ""
+        label = (
+            given.get("label", given.get("name", "")).replace("\\n", " ")
+            if len(groups) == 1
+            else ""
+        )
         for page in pages:
             if not page:
                 raise self.file.refusal("a page has an empty name.", line)
-            self.builder.page(page, [("label", label.replace("\\N", page))])
+            self.builder.page(page, [("label", label.replace("\\N", page))] if label else ())
         given = defaults | given
         two_way = not self.directed or given.get("dir") in ("both", "none")
-        for left, right in pairwise(groups):
-            require_room(0, 8 * len(left) * len(right))
+        for left, right in pairwise(groups[::-1] if given.get("dir") == "back" else groups):
+            if len(left) > 1:
+                require_room(0, 8 * len(left) * len(right))
             for source, target in product(left, right):
                 self.builder.link(source, target, given.get("weight"), two_way, line)
         return pages

@@ -2,71 +2,67 @@
 
 import html
 import re
-from typing import Any
 
 from ..network import Network
+from ..progress import part
 from .assemble import Builder
 from .cells import quoted
-from .limits import MOST_NESTING
-from .reading import Reading
+from .limits import MOST_NESTING, TOO_DEEP
+from .reading import Reading, tracked
 
-_TOKEN = re.compile(r'"[^"]*"|#.*|[\[\]"]|[^\s\[\]"]+')
+# A comment, a key with its value, or anything else.
+_TOKEN = re.compile(
+    r'#.*|([^\W\d][^\s\[\]"]*+)(?:\s++|#.*+)*+("[^"]*+"|\[|[^\s\[\]"]++)|([\[\]"]|[^\s\[\]"]+)'
+)
 
-Items = list[tuple[str, Any, int]]
-"""Each key, its value (text or further items), and its line."""
+Fields = dict[str, str]
+Record = tuple[str, Fields, int]
+"""The key of a list in brackets, its plain values, and its line."""
 
 
-def _parse(file: Reading) -> Items:
-    text, key, line, counted = file.text, None, 1, 0
-    stack: list[Items] = [[]]
+def _parse(file: Reading) -> tuple[Fields, list[Record]]:
+    """The values of the first graph, and the lists directly inside it."""
+    text, line, counted = file.text, 1, 0
+    stack, records = [("", Fields(), 0)], list[Record]()
     for k, match in enumerate(_TOKEN.finditer(text)):
-        if k % 50_000 == 0:
+        if k % 20_000 == 0:
             file.advance(0.8 * match.start() / len(text))
-        token = match[0]
-        if token.startswith("#"):
-            continue
-        if key is None and token == "]" and len(stack) > 1:
-            stack.pop()
-        elif key is None and (token[0].isalpha() or token[0] == "_"):
+        name, value, other = match.groups()
+        if other == "]" and len(stack) > 1:
+            closed = stack.pop()
+            if len(stack) == 1 and closed[0] == "graph":
+                return closed[1], records
+            if len(stack) == 2 and stack[1][0] == "graph":
+                records.append(closed)
+        elif other:
+            cut = " Is the file cut short?" if not text[match.end() :].strip() else ""
+            raise file.refusal_at(f"{quoted(other)} is out of place.{cut}", match.start())
+        elif value == "[":
             line, counted = line + text.count("\n", counted, match.start()), match.start()
-            key = token
-        elif key is None or token in ("]", '"'):
-            raise file.refusal_at(f"{quoted(token)} is out of place.", match.start())
-        elif token == "[":
             if len(stack) > MOST_NESTING:
-                raise file.refusal(f"it is nested more than {MOST_NESTING} levels deep.", line)
-            stack[-1].append((key, inner := [], line))
-            stack.append(inner)
-            key = None
-        else:
-            stack[-1].append((key, html.unescape(token[1:-1]) if token[0] == '"' else token, line))
-            key = None
-    if len(stack) > 1 or key is not None:
+                raise file.refusal(TOO_DEEP, line)
+            stack.append((name.lower(), {}, line))
+        elif value:
+            stack[-1][1][name] = html.unescape(value[1:-1]) if value[0] == '"' else value
+    if len(stack) > 1:
         raise file.refusal("a bracket is never closed. Is the file cut short?", line)
-    return stack[0]
+    raise file.refusal("it holds no graph.")
 
 
 def read_gml(file: Reading) -> Network:
-    graphs = [x for key, x, _ in _parse(file) if key.lower() == "graph" and isinstance(x, list)]
-    if not graphs:
-        raise file.refusal("it holds no graph.")
-    builder = Builder(file)
-    two_way = not any(key == "directed" and value != "0" for key, value, _ in graphs[0])
-    for kind in ("node", "edge"):
-        for key, items, line in graphs[0]:
-            if key.lower() != kind or not isinstance(items, list):
-                continue
-            fields = {name: value for name, value, _ in items if isinstance(value, str)}
-            if kind == "node":
-                if not (page := fields.get("id") or fields.get("label")):
-                    raise file.refusal("this node has no id.", line)
-                if page in builder.rows:
-                    raise file.refusal(f"two nodes have the id {quoted(page)}.", line)
-                builder.page(page, fields.items())
-                continue
-            ends = fields.get("source", ""), fields.get("target", "")
-            if not all(end in builder.rows for end in ends):
+    (graph, records), builder = _parse(file), Builder(file)
+    for key, fields, line in tracked(records, part(file.advance, 0.8, 0.85), 20_000):
+        if key == "node":
+            if not (page := fields.get("id") or fields.get("label")):
+                raise file.refusal("this node has no id.", line)
+            if page in builder.rows:
+                raise file.refusal(f"two nodes have the id {quoted(page)}.", line)
+            builder.page(page, fields.items())
+    two_way, weight = graph.get("directed", "0") == "0", file.choices.weight or "weight"
+    for key, fields, line in tracked(records, part(file.advance, 0.85, 1), 20_000):
+        if key == "edge":
+            source, target = fields.get("source"), fields.get("target")
+            if source not in builder.rows or target not in builder.rows:
                 raise file.refusal("this edge needs a source and a target among the nodes.", line)
-            weight = fields.get(file.choices.weight or "weight", fields.get("value"))
-            builder.link(*ends, weight, two_way, line)
+            builder.link(source, target, fields.get(weight, fields.get("value")), two_way, line)
     return builder.web()

@@ -1,10 +1,13 @@
 """The top of a table: title rows to skip, and the header if there is one."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from .cells import is_number, named, plain_name, quoted, shape
+import polars as pl
+
+from .cells import is_entry, is_number, named, numbers, plain_name, quoted, shape
 from .reading import Reading
 from .table import Table
 
@@ -35,7 +38,19 @@ def names_links(row: Sequence[str]) -> bool:
         return True
     if len(row) < 2 or named(row[:1], "id") is None:
         return False
-    return named(row, "target") == 1 or (len(row) == 2 and plain_name(row[1]) == "links")
+    return 1 in (named(row, "target"), named(row, "incoming")) or names_lists(row)
+
+
+def names_lists(row: Sequence[str]) -> bool:
+    """Whether a header reads `page, links` or `page, link 1, link 2, …`."""
+    names = [plain_name(name) for name in row[1:]]
+    numbered = all(re.fullmatch(r"(out)?(link|target|linksto)\d+", name) for name in names)
+    return names == ["links"] or (numbered and len(names) > 1)
+
+
+def stand_ins(n: int) -> list[str]:
+    """What R calls columns that have no names."""
+    return [f"V{k + 1}" for k in range(n)]
 
 
 def title_rows(table: Table) -> int:
@@ -63,6 +78,52 @@ def title_rows(table: Table) -> int:
     return 0
 
 
+def matrix_body(table: Table, file: Reading | None = None) -> Table:
+    """A labelled matrix without a rule after its labels, and without totals beside and below."""
+    if len(table) < 3:
+        return table
+    if all(row[1:2] == ["|"] for row in table.head[1:]):
+        table = replace(table, cells=table.cells.list.filter(pl.element() != "|"))
+    first, last = table.head[0], table.cells[-1].to_list()
+    beside, below = named(first[-1:], "total") == 0, named(last[:1], "total") == 0
+    if beside and below and not _adds_up(table):
+        return table  # A page of that name.
+    if below:
+        table = table[:-1]
+    if beside:
+        ends = pl.col("cells").list.len()
+        kept = pl.when((ends == table.width) | (pl.int_range(pl.len()) == 0)).then(ends - 1)
+        cells = table.cells.to_frame("cells").select(
+            pl.col("cells").list.head(kept.otherwise(ends))
+        )
+        table = replace(table, cells=cells.to_series())
+    if file and (beside or below):
+        file.facts.append("totals skipped")
+    return table
+
+
+def _adds_up(table: Table) -> bool:
+    """Whether the last entry of each row but the first and the last is the sum of the others."""
+    rows = [numbers(pl.Series(row[1:], dtype=pl.String)).fill_null(0) for row in table.head[1:-1]]
+    return all(len(row) and abs(row[:-1].sum() - row[-1]) < 0.02 for row in rows[:50])
+
+
+def page_rows(file: Reading, rows: Table, known: pl.Series | None) -> Table:
+    """The rows under the header of a page or keyword file, without units above and totals below."""
+    if len(rows) < 2:
+        return rows
+    first, last = rows.head[0], rows.cells[-1].to_list()
+    is_units = all(re.fullmatch(r"[-–%]?|\(.*\)|\[.*\]", cell) for cell in first)
+    is_total = named(last[:1], "total") == 0 and len(last) > 1 and all(map(is_entry, last[1:]))
+    if is_total and (known is None or last[0] not in known):
+        file.notes.append(f"The row {quoted(' '.join(last))} was skipped.")
+        rows = rows[:-1]
+    if is_units and (known is None or first[0] not in known):
+        file.notes.append(f"The row {quoted(' '.join(first))} was skipped.")
+        rows = rows[1:]
+    return rows
+
+
 def find_top(
     table: Table,
     header: bool | None,
@@ -85,8 +146,10 @@ def find_top(
     known = fitting[0] if fitting else None
     if known is not None and header is not False:
         under_titles = is_header is names_links and _are_titles(rows, known)
+        # A row of group names may stand above the names of the columns.
+        under_titles |= known == 1 and named(rows[1][:1], "id") == 0 and len(rows[1]) > 1
         if known <= skip or under_titles:
-            return _top(rows, known, True)
+            return replace(_top(rows, known, True), doubt=_header_doubt(rows, known, header))
     if header or (header is None and _stands_out(rows[skip:], is_header is names_links)):
         return _top(rows, skip, True)
     top = _top(rows, skip, False)
@@ -106,6 +169,15 @@ def _top(rows: list[list[str]], skip: int, header: bool) -> Top:
     return Top(skip + header, rows[skip] if header else None, titles)
 
 
+def _header_doubt(rows: list[list[str]], k: int, header: bool | None) -> str | None:
+    """A question where both names of a header are pages further down."""
+    below = {cell for row in rows[k + 1 :] if row != rows[k] for cell in row[:2]}
+    is_ours = rows[k][:2] == ["source", "target"]  # As Eigensurf writes it.
+    if header is None and not is_ours and len(rows[k]) > 1 and below.issuperset(rows[k][:2]):
+        return f"The row {quoted(' → '.join(rows[k][:2]))} was read as a header, not as a link."
+    return None
+
+
 def _are_titles(rows: list[list[str]], header: int) -> bool:
     """Whether the rows above a header share no page with those below it."""
     below = {cell for row in rows[header:] for cell in row[:2] if not is_number(cell)}
@@ -115,6 +187,8 @@ def _are_titles(rows: list[list[str]], header: int) -> bool:
 def _stands_out(rows: list[list[str]], links: bool) -> bool:
     """Whether the first row is names over columns that look otherwise."""
     first, *rest = rows
+    if links and len(rest) > 1 and _counts_columns(first, rest):
+        return True
     if not rest or any(is_number(cell) for cell in first[:2]):
         return False
     if any(cell and cell in row[:2] for cell in first[:2] for row in rest):
@@ -135,6 +209,14 @@ def _stands_out(rows: list[list[str]], links: bool) -> bool:
     if links:
         return all(odd[:2]) or (any(odd[2:]) and named(first, "weight") is not None)
     return any(odd) and not any(map(is_number, first))
+
+
+def _counts_columns(first: list[str], rest: list[list[str]]) -> bool:
+    """pandas heads columns that have no names 0, 1 and so on, after the blank over its index."""
+    index = first[0] == ""
+    if first[index:] not in (["0", "1"], ["0", "1", "2"]):
+        return False
+    return index or not any(is_number(cell) for row in rest for cell in row[:2])
 
 
 def _doubt(first: list[str], rest: list[list[str]]) -> str | None:

@@ -2,36 +2,58 @@
 
 import json
 import re
+from functools import lru_cache
+from itertools import count
 from typing import Any
 
 import numpy as np
 import polars as pl
-from scipy import sparse
 
 from ..network import Network
+from ..progress import part, quiet
 from .assemble import Builder, numbered_pages, split_terms
 from .cells import named, quoted
-from .limits import MOST_NESTING
-from .matrix import matrix_web
-from .reading import Reading
+from .matrix import entries_web
+from .reading import Reading, tracked
 
 _PAGE_LISTS = ("nodes", "pages", "vertices")
 _LINK_LISTS = ("links", "edges", "arcs")
 _OUT_LINKS = ("links", "outlinks", "out_links", "links_to", "targets", "out", "neighbors")
 _TYPED_BY_HAND = 100_000
-_LOOSE = re.compile(r"""("(?:[^"\\\n]|\\.)*+"?)|'([^'\n]*)'|(?://|\#).*|,(?=\s*[\]}])""")
+_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
+_LOOSE = re.compile(rf"({_STRING})|'([^'\n]*)'|(?://|\#).*|(set\(\)|[()])|([-+\w.]+)")
+_SET = re.compile(rf"({_STRING})|,(?=\s*[\]}}])|\{{\s*+((?:{_STRING}|[\s,])++)\}}")
+_WORDS = {"True": "true", "False": "false", "None": "null", "set()": "[]", "(": "[", ")": "]"}
 
 
-def _tightened(match: re.Match[str]) -> str:
-    """A Python literal's single quotes, comments and last commas, as JSON has them."""
-    return match[1] or ("" if match[2] is None else json.dumps(match[2]))
+def _tightened(text: str) -> str:
+    """A Python or JavaScript literal as JSON: other quotes or none, sets, tuples and comments."""
+
+    def token(match: re.Match[str]) -> str:
+        word = match[3] or match[4]
+        if word in _WORDS or word in _WORDS.values():
+            return _WORDS.get(word, word)
+        name = word or match[2]
+        return match[1] or ("" if name is None else json.dumps(name, ensure_ascii=False))
+
+    def listed(match: re.Match[str]) -> str:
+        return match[1] or (f"[{match[0][1:-1]}]" if match[2] else "")
+
+    text = _LOOSE.sub(token, re.sub(r"\A(\s*)\w+\s*=", r"\1", text.rstrip().removesuffix(";")))
+    # The second pass finds the last comma of a set.
+    return _SET.sub(listed, _SET.sub(listed, text))
 
 
 def _parse(file: Reading) -> Any:
     """Numbers stay text, as ids do. Keys that repeat have their lists joined."""
+    objects = count()
 
     def joined(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        merged: dict[str, Any] = {}
+        if next(objects) % 50_000 == 0:
+            file.advance(0)
+        if len(merged := dict(pairs)) == len(pairs):
+            return merged
+        merged = {}
         for key, value in pairs:
             if isinstance(value, list) and isinstance(merged.get(key), list):
                 merged[key] += value
@@ -44,7 +66,7 @@ def _parse(file: Reading) -> Any:
 
     text = file.text
     if len(text) < _TYPED_BY_HAND:
-        text = _LOOSE.sub(_tightened, re.sub(r"\A(\s*)\w+\s*=", r"\1", text))
+        text = _tightened(text)
     if re.search(r"\\ud[89a-f]", text, re.IGNORECASE):
         # Half of a surrogate pair is no character, and no table can hold it.
         whole_or_half = r"(?i)(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f].."
@@ -60,7 +82,7 @@ def _parse(file: Reading) -> Any:
         cut = " Is the file cut short?" if error.pos >= len(text.rstrip()) else ""
         raise file.refusal(f"this is not valid JSON: {error.msg}.{cut}", error.lineno) from None
     except RecursionError:
-        raise file.refusal(f"it is nested more than {MOST_NESTING} levels deep.") from None
+        raise file.refusal("it is nested hundreds of levels deep, too deep to be read.") from None
 
 
 def read_json(file: Reading) -> Network:
@@ -70,8 +92,10 @@ def read_json(file: Reading) -> Network:
             data = data[key]
     if isinstance(data, list):
         if _is_matrix(data):
-            entries = sparse.coo_array(np.array(data, float))
-            return matrix_web(file, entries, numbered_pages(len(data)), ask=True)
+            matrix = np.array(data, float)
+            rows, columns = matrix.nonzero()
+            pages = numbered_pages(len(data))
+            return entries_web(file, rows, columns, matrix[rows, columns], pages, ask=True)
         if data and isinstance(data[0], dict) and named(list(_record(data[0])), "source") is None:
             _add_pages(builder, data)
             return builder.web()
@@ -80,7 +104,7 @@ def read_json(file: Reading) -> Network:
     if not isinstance(data, dict):
         raise file.refusal("this JSON holds no links.")
     pages, links = _part(data, _PAGE_LISTS), _part(data, _LINK_LISTS)
-    if all(part is None or (part and _is_flat(part)) for part in (pages, links)):
+    if all(x is None or (x and _is_flat(x)) for x in (pages, links)):
         _add_out_links(builder, data)
         return builder.web(ordered=True)
     if isinstance(pages, dict):
@@ -98,12 +122,12 @@ def read_json(file: Reading) -> Network:
 
 def _part(data: Any, names: tuple[str, ...]) -> Any:
     found = (data[key] for key in data if key.lower() in names) if isinstance(data, dict) else ()
-    return next((part for part in found if isinstance(part, list | dict)), None)
+    return next((x for x in found if isinstance(x, list | dict)), None)
 
 
-def _is_flat(part: Any) -> bool:
+def _is_flat(value: Any) -> bool:
     """A list of names, as a page called `links` would have."""
-    return isinstance(part, list) and all(isinstance(item, str) for item in part)
+    return isinstance(value, list) and all(isinstance(item, str) for item in value)
 
 
 def _is_matrix(rows: list[Any]) -> bool:
@@ -131,7 +155,7 @@ def _id(file: Reading, value: Any) -> str:
 
 def _add_pages(builder: Builder, items: list[Any]) -> None:
     records, ids = [_record(item) for item in items], []
-    for k, record in enumerate(records):
+    for k, record in enumerate(tracked(records, part(builder.file.advance, 0, 0.2), 10_000)):
         key = next((x for x in ("id", "Id", "ID", "key", "page", "url", "name") if x in record), "")
         ids.append(_id(builder.file, record[key]) if key else str(k))
         fields = ((x, y) for x, y in record.items() if x != key and x.lower() not in _OUT_LINKS)
@@ -142,16 +166,12 @@ def _add_pages(builder: Builder, items: list[Any]) -> None:
 
 
 def _add_links(builder: Builder, items: list[Any], two_way: bool) -> None:
-    file, links, keys = builder.file, list[tuple[str, str, Any]](), {}
-    for k, item in enumerate(items):
-        if k % 20_000 == 0:
-            file.advance(k / len(items))
+    file, links = builder.file, list[tuple[str, str, Any]]()
+    for k, item in enumerate(tracked(items, part(file.advance, 0.2, 0.7), 20_000)):
         if isinstance(item, dict):
             record = _record(item)
-            names = tuple(record)
-            if names not in keys:
-                keys[names] = [named(names, role) for role in ("source", "target", "weight")]
-            item = [None if column is None else record[names[column]] for column in keys[names]]
+            source, target, weight = _link_keys(tuple(record))
+            item = [record.get(source), record.get(target), record.get(weight)]
         if not isinstance(item, list) or len(item) not in (2, 3) or None in item[:2]:
             raise file.refusal(f"link {k + 1} needs a source and a target.")
         weight = item[2] if len(item) > 2 else None
@@ -159,16 +179,25 @@ def _add_links(builder: Builder, items: list[Any], two_way: bool) -> None:
         links.append((_id(file, item[0]), _id(file, item[1]), weight))
     # D3 names a link's ends by their place in the list of nodes.
     places = {str(k): page for k, page in enumerate(builder.rows)}
-    ends = {end for link in links for end in link[:2]}
+    ends = {link[0] for link in links} | {link[1] for link in links}
     if not ends <= places.keys() or ends <= builder.rows.keys():
         places = {}
-    for source, target, weight in links:
+    for source, target, weight in tracked(links, part(file.advance, 0.7, 1), 20_000):
         builder.link(places.get(source, source), places.get(target, target), weight, two_way)
+
+
+@lru_cache
+def _link_keys(keys: tuple[str, ...]) -> list[Any]:
+    """Those of a record's keys that hold the source, the target and the weight, or None."""
+    found = (named(keys, role) for role in ("source", "target", "weight"))
+    return [None if k is None else keys[k] for k in found]
 
 
 def _add_out_links(builder: Builder, data: dict[str, Any]) -> None:
     file = builder.file
-    for page, targets in data.items():
+    for page, targets in tracked(
+        list(data.items()), file.advance if len(data) > 1 else quiet, 2_000
+    ):
         builder.page(_id(file, page))
         if isinstance(targets, dict) and (inner := _part(targets, _OUT_LINKS)) is not None:
             builder.page(page, ((x, y) for x, y in targets.items() if y is not inner))

@@ -8,15 +8,17 @@ import polars as pl
 from ..network import Network
 from ..progress import Progress, part, quiet
 from .assemble import split_terms
-from .cells import is_number, named, names_pages, numbers, quoted, unguarded
+from .cells import MARKS, is_entry, is_number, named, names_pages, numbers, quoted, unguarded
 from .content import Content
-from .header import find_top, title_rows
+from .header import find_top, page_rows, title_rows
 from .pages import pages_of
-from .reading import Reading
-from .table import Table, content_lines
+from .reading import Reading, tracked
+from .table import Table, content_lines, each_line
 
 # The colon of `http://` or `Category:Trees` is part of the id where a later one has a space.
-COLON_LINE = re.compile(r'("[^"]*"|[^\t]+?)\s*:(?:\s+|$)(.*)|([^:,;\t]+):(?!//)(.*)')
+COLON_LINE = re.compile(r'("[^"]*"|[^\t]+?)(?<=\S)\s*+:(?:\s+|$)(.*)|([^:,;\t]+):(?!//)(.*)')
+_DASH_LINE = re.compile(r'("[^"]*"|[^\s,;]+) +(?:[-–—=→]|-+>)(?: +|$)(.*)()()')
+_BATCH = 50_000
 
 
 def read_keywords(file: Reading) -> Network:
@@ -35,8 +37,8 @@ def keywords_of(file: Reading, known: pl.Series | None = None) -> pl.DataFrame:
         if re.match(r'\s*(\{|\[\s*[{\["])', file.content.head):
             from .json_graph import json_keywords
 
-            return _grouped(*json_keywords(file))
-        if has_colon_lines(file.content.head):
+            return _grouped(file, *json_keywords(file))
+        if has_colon_lines(file.content.head) or has_dash_lines(file.content.head):
             return _typed(file)
     table = file.table
     if not len(table):
@@ -52,6 +54,8 @@ def keywords_of(file: Reading, known: pl.Series | None = None) -> pl.DataFrame:
     if column is not None and len(names) > 2 and not numbered and named(names, "title") is not None:
         return pages_of(file, table, known).select("id", "keywords")
     top.report(file)
+    if names:
+        rows = page_rows(file, rows, known)
     if not len(rows):
         raise file.refusal("it lists no keywords.")
     if key is None:
@@ -60,33 +64,37 @@ def keywords_of(file: Reading, known: pl.Series | None = None) -> pl.DataFrame:
     if ids.has_nulls():
         raise file.refusal("these keywords have no page.", rows.line(ids.is_null().arg_true()[0]))
     if key or (column is not None and column < len(names) - 1 and not numbered):
-        return _grouped(ids, split_terms(rows.column(column or 0)))
+        return _grouped(file, ids, split_terms(rows.column(column or 0)))
     cells = rows.cells.list.slice(1)
     if rows.width > 2 and table.separator != " ":
-        return _grouped(ids, cells)
-    return _grouped(ids, split_terms(cells.list.join("\t")))
+        return _grouped(file, ids, cells)
+    return _grouped(file, ids, split_terms(cells.list.join("\t")))
 
 
 def has_colon_lines(text: str) -> bool:
     lines = [line for _, line in content_lines(text, 50)]
     heads = [match[1] or match[3] for line in lines if (match := COLON_LINE.fullmatch(line))]
-    heads = [head for head in heads if not re.search(r'^[^"]*[,;]|^\d+ .* ', head)]
+    heads = [head for head in heads if not re.search(r'^[^"]*[,;{]|^\d+ .* ', head)]
     return len(heads) > 0.6 * len(lines) or (len(lines) == 2 and len(heads) == 1)
+
+
+def has_dash_lines(text: str) -> bool:
+    """Whether each line has a dash, an arrow or `=` where the colon would stand."""
+    lines = content_lines(text, 50)
+    return bool(lines) and all(_DASH_LINE.fullmatch(line) for _, line in lines)
 
 
 def colon_lines(file: Reading, form: str) -> tuple[list[str], list[str]]:
     """What stands before and after the colon of each line. A line may run on after a comma."""
     heads, tails = [], []
-    lines = content_lines(file.text)
-    for k, (number, line) in enumerate(lines):
-        if k % 20_000 == 0:
-            file.advance(0.5 * k / len(lines))
-        if match := COLON_LINE.fullmatch(line):
+    pattern = _DASH_LINE if has_dash_lines(file.content.head) else COLON_LINE
+    for k, (number, line) in enumerate(each_line(file.text, part(file.advance, 0, 0.5))):
+        if match := pattern.fullmatch(line):
             heads.append((match[1] or match[3]).strip().strip('"'))
             tails.append(match[2] or match[4] or "")
         elif tails and tails[-1].endswith(","):
             tails[-1] += line
-        elif not heads and k < min(3, len(lines) - 1) and " " in line:
+        elif not heads and k < 3 and " " in line and len(content_lines(file.text, k + 2)) > k + 1:
             file.notes.append(f"The title {quoted(line)} was skipped.")
         elif len(line.split()) == 1 and "," not in line:
             heads.append(line)
@@ -98,14 +106,18 @@ def colon_lines(file: Reading, form: str) -> tuple[list[str], list[str]]:
 
 def split_lists(tails: list[str], progress: Progress = quiet) -> pl.Series:
     """Lists parted by commas, semicolons or tabs or, where the file has none, by spaces."""
-    cells = pl.Series(tails, dtype=pl.String).str.replace(r"^[\[{](.*)[\]}],?$", "$1")
-    marked = cells.str.replace_all(r'"[^"]*"', "").str.contains(r"[,;|\t]").any()
-    parts = []
-    for start in range(0, len(cells) + 1, 100_000):
-        progress(start / (len(cells) + 1), "")
-        batch = cells[start : start + 100_000]
-        parts.append(split_terms(batch) if marked else split_terms(batch, " "))
-    return pl.concat(parts)
+    starts, batches, marked = range(0, len(tails) + 1, _BATCH), [], False
+    for start in starts:
+        progress(0.3 * start / (len(tails) + 1), "")
+        cells = pl.Series(tails[start : start + _BATCH], dtype=pl.String)
+        batches.append(cells.str.replace(r"^[\[{](.*)[\]}],?$", "$1"))
+        marked = (
+            marked or batches[-1].str.replace_all(r'"[^"]*"', "").str.contains(r"[,;|\t]").any()
+        )
+    return pl.concat(
+        split_terms(batch) if marked else split_terms(batch, " ")
+        for batch in tracked(batches, part(progress, 0.3, 1))
+    )
 
 
 def _typed(file: Reading) -> pl.DataFrame:
@@ -113,13 +125,17 @@ def _typed(file: Reading) -> pl.DataFrame:
     if len(heads) > 1 and named(heads[:1], "id") == 0 and named(tails[:1], "keywords") == 0:
         heads, tails = heads[1:], tails[1:]
     terms = split_lists(tails, part(file.advance, 0.5, 0.7))
-    return _grouped(pl.Series(heads, dtype=pl.String), terms)
+    return _grouped(file, pl.Series(heads, dtype=pl.String), terms)
 
 
-def _grouped(ids: pl.Series, terms: pl.Series) -> pl.DataFrame:
+def _grouped(file: Reading, ids: pl.Series, terms: pl.Series) -> pl.DataFrame:
     """One row a page, however many rows gave its keywords."""
     if ids.n_unique() == len(ids):
-        terms = terms.list.filter(pl.element() != "").list.unique(maintain_order=True)
+        starts = tracked(range(0, len(ids) + 1, _BATCH), part(file.advance, 0.7, 0.85))
+        batches = (
+            terms[start : start + _BATCH].list.filter(pl.element() != "") for start in starts
+        )
+        terms = pl.concat(batch.list.unique(maintain_order=True) for batch in batches)
         return pl.DataFrame({"id": ids, "keywords": terms})
     pairs = pl.DataFrame({"id": ids, "keywords": terms}).explode("keywords", empty_as_null=True)
     term = pl.col("keywords")
@@ -137,8 +153,10 @@ def _second_holds_pages(rows: Table, known: pl.Series | None) -> bool:
 def is_term_matrix(table: Table) -> bool:
     """Whether the rows are a label and then numbers, some of them zero or left empty."""
     cells = [cell for row in table.head[1:50] for cell in row[1:]]
-    marks = all(is_number(cell) or cell in ("", "x", "X") for cell in cells)
-    return table.width > 2 and marks and any(cell in ("", "0", "0.0") for cell in cells)
+    marks = all(map(is_entry, cells))
+    return (
+        table.width > 2 and marks and any(MARKS.get(cell, cell) in ("0", "0.0") for cell in cells)
+    )
 
 
 def _from_matrix(file: Reading, table: Table, known: pl.Series | None) -> pl.DataFrame:
@@ -155,7 +173,7 @@ def _from_matrix(file: Reading, table: Table, known: pl.Series | None) -> pl.Dat
         raise file.refusal("this row is longer than the header.", rows.line(row))
     down, across = rows.column(0).fill_null(""), pl.Series(across, dtype=pl.String)
     cells = rows.cells.list.slice(1).explode(empty_as_null=False)
-    cells = cells.replace({"": "0", "x": "1", "X": "1"})
+    cells = cells.replace(MARKS)
     values, widths = numbers(cells), rows.widths - 1
     row = np.repeat(np.arange(len(rows)), widths)
     column = np.arange(len(row)) - np.repeat(np.cumsum(widths) - widths, widths)
@@ -172,6 +190,8 @@ def _from_matrix(file: Reading, table: Table, known: pl.Series | None) -> pl.Dat
     held = values.to_numpy() != 0
     pages, terms = (down, across) if pages_down else (across, down)
     page, term = (row, column) if pages_down else (column, row)
+    if known is not None and named([pages[-1]], "total") == 0 and pages[-1] not in known:
+        pages, held = pages[:-1], held & (page < len(pages) - 1)
     ids = pl.concat([pages, pages.gather(page[held])])
     found = pl.concat([terms.clear(len(pages)), terms.gather(term[held])])
-    return _grouped(ids, found.reshape((-1, 1)).arr.to_list())
+    return _grouped(file, ids, found.reshape((-1, 1)).arr.to_list())

@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 
-from .cells import is_number, is_whole, named, names_pages, plain_name, shape
-from .header import find_top, names_links, title_rows
+from .cells import is_entry, is_number, is_whole, named, names_pages, plain_name, shape
+from .header import find_top, matrix_body, names_links, names_lists, stand_ins, title_rows
 from .keywords import is_term_matrix
 from .reading import Reading
 from .table import Table
@@ -26,9 +26,8 @@ def table_kind(file: Reading) -> str:
         return "combined"
     top = find_top(table, choices.header)
     if top.names and names_links(top.names):
-        is_lists = len(top.names) == 2 and plain_name(top.names[1]).endswith("s")
-        return "lists" if is_lists and _holds_lists(table[top.start :]) else "links"
-    if kind := _counted_kind(file, body.head) or _matrix_kind(file, body):
+        return "lists" if _holds_lists(top.names, table[top.start :]) else "links"
+    if kind := _counted_kind(file, body.head) or _matrix_kind(file, matrix_body(body)):
         return kind
     if is_term_matrix(body) and not any(map(is_number, body.head[0] + [body.head[1][0]])):
         names_terms = named(body.head[0][:1], "keywords") == 0
@@ -45,11 +44,16 @@ def table_kind(file: Reading) -> str:
     return _headed_kind(top.names, rows) if top.names else _bare_kind(file, table, rows)
 
 
-def _holds_lists(rows: Table) -> bool:
-    """Whether the cells under `links` or `targets` name several pages each."""
+def _holds_lists(names: list[str], rows: Table) -> bool:
+    """Whether a row names several targets: in further cells, or as `B, C` in one."""
+    if len(names) != 2 or named(names, "target") == 0:
+        return names_lists(names)
     pages = {row[0] for row in rows.head}
     cells = [row[1] for row in rows.head if len(row) > 1 and row[1] not in pages]
-    return rows.width > 2 or any(pages & set(re.split(r"[\s,;|]+", cell)) for cell in cells)
+    if plain_name(names[1]).endswith(("s", "linksto", "linkedfrom")):
+        several = any(pages & set(re.split(r"[\s,;|]+", cell)) for cell in cells)
+        return rows.width > 2 or (several and len(pages) == len(rows.head))
+    return any(pages.issuperset(re.split(r" *[,;|] *", cell)) for cell in cells)
 
 
 def _has_two_parts(rows: Rows) -> bool:
@@ -86,6 +90,11 @@ def _counted_kind(file: Reading, rows: Rows) -> str | None:
     if file.content.is_long:
         return "counted" if m > n else None
     total = len(file.sample) - (len(file.sample.head) - len(rows)) - 1
+    if m > max(n, total) and file.choices.header is None:
+        file.questions.append(
+            f"The first line, “{' '.join(first)}”, was read as a link. If it counts the pages and "
+            f"links, the file is cut short: it holds {total:,}."
+        )
     if m != total or len(rest[0]) < 2:
         return None
     counts = first[-1] not in ends or total > 50 or len(first) != len(rest[0])
@@ -105,10 +114,12 @@ def _matrix_kind(file: Reading, body: Table) -> str | None:
     rows = body.head[:300]
     first, labels = rows[0], [row[0] for row in rows[1:]]
     inner = [cell for row in rows[1:] for cell in row[1:300]]
-    marks = sum(is_number(cell) or cell in ("", "x", "X", "-") for cell in inner)
+    marks = sum(map(is_entry, inner))
     if len(rows) < 2 or marks < 0.75 * len(inner) or not inner:
         return None
     across = [cell for cell in first if cell]
+    if across == stand_ins(len(body) - 1) and len(across) > 2 and not first[0]:
+        return "matrix"
     labelled = len(set(labels)) == len(labels) > 1 and len(set(across)) == len(across)
     if labelled and len(set(labels) & set(across)) > 0.6 * len(labels) and body.width > 2:
         has_corner = not is_number(first[0])
@@ -156,6 +167,8 @@ def _is_measured(rows: Rows) -> bool:
 
 def _headed_kind(names: list[str], rows: Rows) -> str:
     distinct = len({row[0] for row in rows}) == len(rows)
+    if not names[0] and len(names) in (3, 4) and _is_linked([row[1:] for row in rows]):
+        return "links" if not _is_measured([row[1:] for row in rows]) else "pages"
     if named(names, "keywords") is not None and named(names, "title") is None:
         return "keywords"
     if len(names) == 1 or _is_measured(rows) or plain_name(names[0]) in ("x", "x0", "x1"):
@@ -174,6 +187,9 @@ def _bare_kind(file: Reading, table: Table, rows: Rows) -> str:
     if widths == {1}:
         file.questions.append("Each row has one cell, so the rows were read as pages, not links.")
         return "pages"
+    thirds = [row[2] for row in rows if len(row) > 2]
+    if len(thirds) == len(rows) and all(cell.startswith("{") for cell in thirds):
+        return "lists"
     firsts = [row[0] for row in rows]
     distinct = len(set(firsts)) == len(firsts)
     others = [cell for row in rows for cell in row[1:] if cell]
@@ -196,15 +212,14 @@ def _bare_kind(file: Reading, table: Table, rows: Rows) -> str:
             return "pages"
     if max(widths) == 2:
         return "links" if widths == {2} or not distinct else "lists"
-    thirds = [row[2] for row in rows if len(row) > 2]
     pages = {cell for row in rows for cell in row[:2]}
-    if all(cell.startswith("{") for cell in thirds):
-        return "lists"
     if not all(map(is_number, pages)) and any(is_number(x) and x not in pages for x in thirds):
         return "links"
     if not all(map(is_whole, thirds)) and all(map(is_whole, pages)):
         return "links"
     if len(widths) > 1:
+        if "words" in kinds and sum(x in known for x in others) <= 0.1 * len(others):
+            file.questions.append("Each line was read as a page and the pages that it links to.")
         if distinct or sum(len(row) != 2 for row in rows) > len(rows) / 2:
             return "lists"
         if all(map(is_number, thirds)):

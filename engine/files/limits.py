@@ -9,6 +9,7 @@ MOST_BYTES = 4 * 2**30
 """For a file that is read whole. Link lists are streamed, and bounded by their links alone."""
 MOST_COLUMNS = 20_000
 MOST_NESTING = 100
+TOO_DEEP = f"it is nested more than {MOST_NESTING} levels deep."
 MOST_FILES = 1_000_000
 MOST_EXPANSION = 200
 """How many times its packed size a compressed file may unpack to, once past `FREE_EXPANSION`."""

@@ -1,7 +1,7 @@
 """Link lists: a row for each link, with its source, its target and perhaps a weight."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -38,10 +38,14 @@ class Plan:
     crawl: bool
     width: int
     """The most cells that a row may have."""
+    floated: bool
+    """Whether page 2 is written `2.0` as a target."""
 
 
 def read_links(file: Reading) -> Network:
     plan = plan_links(file, file.sample)
+    if any(re.match(r"% sym\b", line) for line in file.sample.comments[:1]):
+        file.settle(undirected=True)  # How the KONECT collection marks an undirected network.
     if _is_worth_streaming(file.content) and len(file.sample) > plan.top.start:
         from .streaming import stream_links
 
@@ -108,7 +112,22 @@ def link_columns(
     sources, targets = unguarded(sources), unguarded(targets)
     if not names:
         sources, targets = whole_ids(sources, targets)
+    elif plan.floated:
+        targets = targets.str.strip_suffix(".0")
     return sources, targets, weights, two_way
+
+
+def _is_floated(sources: pl.Series, targets: pl.Series) -> bool:
+    """pandas saves a column of whole numbers as floats where a cell of it is empty."""
+    alike = sources.str.contains(r"^\d+$").all() and targets.str.contains(r"^\d+\.0$").all()
+    return alike and targets.count() > (1 if targets.has_nulls() else 20)
+
+
+def _has_row_names(rows: Table, names: int) -> bool:
+    """Whether rows start with their number, which R and pandas print without a heading."""
+    firsts = [row[0] for row in rows.head]
+    counted = any(firsts == [str(k + x) for k in range(len(firsts))] for x in (0, 1))
+    return len(rows) > 1 and counted and rows.separator == " " and (rows.widths == names + 1).all()
 
 
 def whole_ids(sources: pl.Series, targets: pl.Series) -> tuple[pl.Series, pl.Series]:
@@ -130,6 +149,9 @@ def plan_links(file: Reading, table: Table) -> Plan:
     top = find_top(table, file.choices.header)
     top.report(file)
     rows, names, choices = table[top.start :], top.names or [], file.choices
+    if names and _has_row_names(rows, len(names)):
+        names = ["", *names]
+        top = replace(top, names=names)
     width = max(len(names), 2) if names else max(rows.width, 2)
     labels = [(names[k] if k < len(names) else "") or f"Column {k + 1}" for k in range(width)]
     file.columns = tuple(labels)
@@ -174,7 +196,8 @@ def plan_links(file: Reading, table: Table) -> Plan:
     file.facts.append(" → ".join(ends))
     if weight is not None:
         file.facts.append(f"weights from {labels[weight]}")
-    return Plan(top, source, target, weight, kind, crawl, width)
+    floated = _is_floated(rows.column(source), rows.column(target))
+    return Plan(top, source, target, weight, kind, crawl, width, floated)
 
 
 def _chosen(file: Reading, labels: list[str], choice: str | None, usual: int | None) -> int | None:
@@ -207,7 +230,7 @@ def _unnamed_weight(
                 f"The numbers under {quoted(labels[2])} were not used as weights."
             )
         return None
-    if all(re.fullmatch(r"1[0-9]{9}", cell) for cell in cells):
+    if all(re.fullmatch(r"1[0-9]{9}|\d{4}-\d\d-\d\d.*", cell) for cell in cells):
         file.questions.append("The third column looks like times, and was not used as weights.")
         return None
     if len(labels) > 3:

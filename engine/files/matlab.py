@@ -13,16 +13,21 @@ from scipy import io as scipy_io
 from scipy import sparse
 from scipy.io.matlab import MatReadError
 
+from ..errors import EigensurfError
 from ..memory import require_memory
 from ..network import Network
 from ..wording import listed
 from .assemble import linked, numbered_pages
 from .cells import quoted
 from .limits import MOST_COLUMNS
+from .mat_layout import check_layout
 from .matrix import matrix_web
 from .reading import Reading
 
-_DAMAGE = (MatReadError, ValueError, TypeError, OSError, IndexError, zlib.error, Warning)
+# scipy has no one error for a file that it cannot read.
+_DAMAGE = (MatReadError, ValueError, TypeError, OSError, LookupError, zlib.error, Warning)
+_DAMAGE += (ArithmeticError, MemoryError, NameError, NotImplementedError)
+_ENDS = (["i", "j"], ["s", "t"], ["source", "target"])
 _PARTS = r"(?i)(.+?)_?(train|training|test|eval|val|valid|validation)"
 
 
@@ -40,12 +45,15 @@ def _variables(file: Reading) -> dict[str, Any]:
         raise file.refusal("this MATLAB file is cut short or damaged.") from None
     require_memory(24 * cells, "This file")
     try:
+        check_layout(file.content.data)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             variables = scipy_io.loadmat(stream, spmatrix=False)
         for value in variables.values():
             if sparse.issparse(value):
                 value.check_format(full_check=True)
+    except EigensurfError:
+        raise
     except _DAMAGE:
         raise file.refusal("this MATLAB file is cut short or damaged.") from None
     return {name: value for name, value in variables.items() if not name.startswith("__")}
@@ -84,13 +92,25 @@ def read_mat(file: Reading) -> Network:
             file.questions.append(f"Of the matrices {listed(squares)}, {name} was read.")
         return _square(file, name, variables)
     first = arrays[candidates[0]]
-    if len(candidates) == 1 and isinstance(first, np.ndarray) and first.shape[1] == 2:
-        in_range = ((first >= 0) & (first < 2**53)).all()
-        if in_range and (first % 1 == 0).all():
-            file.facts.append(f"each row of {candidates[0]} as a link")
-            sources, targets = (pl.Series(x.astype(np.int64)).cast(pl.String) for x in first.T)
-            return linked(sources, targets)
+    dense = [arrays[name] for name in candidates if isinstance(arrays[name], np.ndarray)]
+    if len(dense) == len(candidates) == 1 and first.shape[1] == 2 and _are_pages(first):
+        file.facts.append(f"each row of {candidates[0]} as a link")
+        return _linked(first.T)
+    is_pair = [name.lower() for name in candidates] in _ENDS and len(dense) == 2
+    if is_pair and dense[0].size == dense[1].size and all(map(_are_pages, dense)):
+        if file.asked.format is None:
+            file.questions.append(f"Links were taken to lead from {' to '.join(candidates)}.")
+        return _linked(map(np.ravel, dense))
     return _table(file, {name: arrays[name] for name in candidates})
+
+
+def _are_pages(values: np.ndarray) -> bool:
+    return bool(((values >= 0) & (values < 2**53)).all() and (values % 1 == 0).all())
+
+
+def _linked(ends: Any) -> Network:
+    sources, targets = (pl.Series(x.astype(np.int64)).cast(pl.String) for x in ends)
+    return linked(sources, targets)
 
 
 def _square(file: Reading, name: str, variables: dict[str, Any]) -> Network:

@@ -3,12 +3,12 @@
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from ..arrays import Sparse
 from ..errors import EigensurfError
 from ..network import Network
 from .assemble import Builder, numbered_pages
+from .matrix import matrix_web
 from .reading import Reading
 
 
@@ -17,7 +17,7 @@ def from_object(file: Reading, source: Any) -> Network:
         return source
     if hasattr(source, "is_directed") and hasattr(source, "edges"):
         return _from_graph(file, source)
-    if sparse.issparse(source) or isinstance(source, np.ndarray | list):
+    if hasattr(source, "tocoo") or isinstance(source, np.ndarray | list):
         return _from_matrix(file, source)
     raise EigensurfError(
         f"A web loads from a path, a networkx graph or a matrix, not a {type(source).__name__}."
@@ -38,7 +38,7 @@ def _from_graph(file: Reading, graph: Any) -> Network:
 
 def _from_matrix(file: Reading, matrix: Any) -> Network:
     """Pages are named by their index, from 0."""
-    from .matrix import matrix_web
+    from scipy import sparse
 
     try:
         entries: Sparse = sparse.coo_array(

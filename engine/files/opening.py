@@ -167,8 +167,11 @@ def _account(file: Reading, web: Network) -> Opened:
     facts, links = list(dict.fromkeys(file.facts)), len(web.sources)
     facts += [f"{count(rows, 'row')} {what} skipped" for what, rows in file.left_out.items()]
     if links <= _MOST_COUNTED:
-        weightless = 0 if web.weights is None else int((web.weights == 0).sum())
-        repeats, links = links - weightless - web.link_count, web.link_count
+        # `web.link_count` would load scipy.
+        pairs = pl.Series(web.sources.astype("int64") * web.size + web.targets)
+        pairs = pairs if web.weights is None else pairs.filter(web.weights > 0)
+        weightless, links = links - len(pairs), pairs.n_unique()
+        repeats = len(pairs) - links
         facts += [f"{count(repeats, 'repeated link')} merged"] * bool(repeats)
         facts += [f"{count(weightless, 'link')} of weight 0"] * bool(weightless)
     if file.choices.format in ("links", "lists") and web.size <= _MOST_CHECKED:

@@ -4,7 +4,7 @@ import re
 
 import polars as pl
 
-from .keywords import colon_lines
+from .keywords import colon_lines, has_dash_lines
 from .pages import distinct_pages, pages_of, read_texts
 from .reading import Reading
 from .table import content_lines
@@ -19,7 +19,8 @@ def page_file(file: Reading, known: pl.Series) -> pl.DataFrame:
 
         return json_pages(file)
     lines = [line for _, line in content_lines(file.content.head, 200)]
-    if lines and all(re.match(r"[^\s,;]+:\s", line) for line in lines):
+    has_colons = lines and all(re.match(r"[^\s,;]+:\s", line) for line in lines)
+    if has_colons or has_dash_lines(file.content.head):
         ids, titles = colon_lines(file, "“page: title”")
         return distinct_pages(file, pl.DataFrame({"id": ids, "title": titles}), file.table.lines)
     if file.sample.separator == " " and len({len(row) for row in file.sample.head}) > 1:

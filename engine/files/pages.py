@@ -10,7 +10,7 @@ from ..arrays import Ints
 from ..network import RESERVED_COLUMNS, Network
 from .assemble import numbered_pages, page_table
 from .cells import is_number, is_whole, named, names_pages, quoted, unguarded
-from .header import find_top
+from .header import find_top, page_rows
 from .limits import MOST_COLUMNS
 from .reading import Reading
 from .table import Table, comment_pattern
@@ -28,6 +28,8 @@ def pages_of(file: Reading, table: Table, known: pl.Series | None = None) -> pl.
     top = find_top(table, file.choices.header, names_pages)
     top.report(file)
     rows, names = table[top.start :], top.names
+    if names:
+        rows = page_rows(file, rows, known)
     if not len(rows):
         raise file.refusal("it lists no pages.")
     if max(rows.width, len(names or ())) > MOST_COLUMNS:

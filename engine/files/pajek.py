@@ -8,6 +8,7 @@ import polars as pl
 from ..network import Network
 from .assemble import Builder, numbered_pages
 from .cells import is_whole, quoted
+from .limits import require_room
 from .reading import Reading
 
 # Labels may hold stray quotes, so a label ends at the last quote before a space or the line's end.
@@ -39,7 +40,8 @@ def read_pajek(file: Reading) -> Network:
             if section == "*vertices":
                 if len(words) < 2 or not is_whole(words[1]):
                     raise file.refusal("*Vertices needs their number.", number)
-                n = len(numbered_pages(int(words[1])))
+                n = int(words[1])
+                require_room(n, 0)
         elif section == "*vertices" and (match := _VERTEX.match(line.strip())):
             titles[vertex(match[1])] = match[2] or match[3]
         elif section == "*matrix":

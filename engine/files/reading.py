@@ -1,15 +1,25 @@
 """One file being read: its content, the choices in force, and the account given to the user."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from ..errors import FileError
 from ..progress import Progress, quiet
 from .choices import AUTOMATIC, Choices
 from .content import Content
 from .table import Table, split_table
+
+T = TypeVar("T")
+
+
+def tracked(items: Sequence[T], progress: Progress, every: int = 1, label: str = "") -> Iterator[T]:
+    """The items, with a report of the share done before each run of `every`."""
+    for start in range(0, len(items), every):
+        progress(start / len(items), label)
+        yield from items[start : start + every]
 
 
 @dataclass

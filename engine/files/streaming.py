@@ -183,7 +183,9 @@ def stream_links(file: Reading, plan: Plan) -> Network:
     blocks, scanned = _blocks(file, line), []
     while batch := list(islice(blocks, THREADS)):
         jobs: list[Callable[[], _Part | None]] = [partial(absorb, scanned)]
-        jobs += [partial(scan, block) for block, _ in batch if plan.kind is None]
+        jobs += [
+            partial(scan, block) for block, _ in batch if plan.kind is None and not plan.floated
+        ]
         results = in_threads(lambda job: job(), jobs)[1:] or [None] * len(batch)
         scanned = list(zip(batch, results, strict=True))
     absorb(scanned)

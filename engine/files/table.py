@@ -1,7 +1,6 @@
 """Text as rows of cells: separators, quotes, comments and empty rows."""
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -15,10 +14,11 @@ import polars as pl
 
 from ..arrays import Ints
 from ..errors import FileError
-from ..progress import Progress, quiet
+from ..progress import Progress, part, quiet
 from .limits import MOST_BYTES
 
 HEAD_ROWS = 2000
+_PIECE = 2**18
 
 # A per cent sign before two hexadecimal digits starts a percent-encoded name.
 # The rule under the header of a Markdown table is skipped too.
@@ -26,6 +26,13 @@ _REMARK = (
     r"\|?(?: *:?---+:? *\|)+(?: *:?---+:?)? *$|#\s|#$|##|//\s|%(?:$|[^0-9A-Fa-f]|.[^0-9A-Fa-f])"
 )
 _QUOTED = re.compile(r'"[^"]*"')
+_QUOTED_CELL = re.compile(r'(?m)(^|[,;\t])"(?:[^"]|""){0,2000}+"(?=[,;\t]|$)')
+# `1,2; 1,3; 2,3` and `A B, A C, B C`.
+_CELL = r"(?:[\d./]++|[A-Za-z]\d*+)"
+_ROWS_IN_A_LINE = re.compile(
+    rf"(?:{_CELL}(?:[ ,]+{_CELL})+(;) *){{2,}}{_CELL}(?:[ ,]+{_CELL})+;?"
+    rf"|(?:{_CELL} {_CELL}(,) *){{2,}}{_CELL} {_CELL}"
+)
 _HASH_NAME = re.compile(
     r'^[^\n]*?[^\s#](?:[,;|] ?|\t)"?#\w|^[^\s#]\S* #\w+$|^#(N/A|[A-Z/0]+[!?])', re.MULTILINE
 )
@@ -100,16 +107,35 @@ def comment_pattern(text: str) -> str:
     return rf"^\s*(?:{_REMARK if _HASH_NAME.search(text[:20_000]) else '#|' + _REMARK})"
 
 
-def content_lines(text: str, most: int | None = None) -> list[tuple[int, str]]:
+def each_line(text: str, progress: Progress = quiet) -> Iterator[tuple[int, str]]:
     """The number and trimmed text of each line that is neither empty nor a comment."""
-    comment = re.compile(comment_pattern(text))
-    lines = ((number, line.strip()) for number, line in enumerate(io.StringIO(text), 1))
-    return list(islice(((n, line) for n, line in lines if line and not comment.match(line)), most))
+    is_comment = re.compile(comment_pattern(text)).match
+    for first, piece in pieces(text, progress):
+        for number, line in enumerate(map(str.strip, piece.split("\n")), first):
+            if line and not is_comment(line):
+                yield number, line
+
+
+def content_lines(text: str, most: int | None = None) -> list[tuple[int, str]]:
+    """The first `most` of `each_line`."""
+    return list(islice(each_line(text), most))
+
+
+def pieces(text: str, progress: Progress = quiet) -> Iterator[tuple[int, str]]:
+    """Whole lines, few enough to leave other threads their turn, with the number of the first."""
+    start, line = 0, 1
+    while start <= len(text):
+        progress(start / (len(text) + 1), "")
+        end = text.find("\n", start + _PIECE)
+        piece = text[start : len(text) if end < 0 else end]
+        yield line, piece
+        start, line = start + len(piece) + 1, line + piece.count("\n") + 1
 
 
 def guess_separator(lines: Sequence[str]) -> str:
     """The mark that parts most lines, and parts them most evenly; failing that, spaces."""
-    lines = [_QUOTED.sub("q", line[:10_000]) for line in lines]
+    # networkx writes a link's attributes after it, as a dictionary.
+    lines = [re.sub(r" \{'.*\}$", " q", _QUOTED.sub("q", line[:10_000])) for line in lines]
     parted = [line for line in lines if re.search(r"[\s,;|]", line)]
 
     def merit(mark: str) -> tuple[int, int]:
@@ -120,6 +146,8 @@ def guess_separator(lines: Sequence[str]) -> str:
     lines_with, lines_alike = merit(best)
     if lines_with <= 0.6 * len(parted):
         return " "
+    if best == "|" and lines_alike >= len(parted) - 1 and re.search(r"\| +\d\S* +\d", parted[-1]):
+        return " "  # A rule between the labels and the entries of a matrix.
     if best == "\t":
         # Tabs and spaces mixed, as when columns are lined up by hand.
         words = {len(line.split()) for line in parted}
@@ -133,6 +161,14 @@ def guess_separator(lines: Sequence[str]) -> str:
     return " " if (best == "," and decimal_commas) or prose else best
 
 
+def _is_aligned(lines: Sequence[str]) -> bool:
+    """Whether runs of spaces part the columns, and single spaces stand inside names."""
+    rows = [re.split(" {2,}", line) for line in lines]
+    spaced = any(re.search(r"[^\W\d]{3} \w", row[0]) for row in rows)
+    plain = not any(re.search(r'[\t"#{]', line) for line in lines)
+    return plain and spaced and len({len(row) for row in rows}) == 1 and len(rows[0]) > 1
+
+
 def split_table(
     text: str,
     path: Path,
@@ -143,8 +179,16 @@ def split_table(
     """The rows of delimited text. `cut` says that the text may stop in mid-row."""
     if declared := re.match(r'"?sep=([,;|\t])"?[,;\t]*(?=\n)', text):
         separator, text = separator or declared[1], text[declared.end() :]
+    if len(text) < 10_000 and (run := _ROWS_IN_A_LINE.fullmatch(text.strip())):
+        text = text.replace(run[1] or run[2], "\n")
+    first_lines = [
+        line for _, line in content_lines(_QUOTED_CELL.sub(r'\1"q"', text[:_PIECE]), 200)
+    ]
     if separator is None:
-        separator = guess_separator([line for _, line in content_lines(text, 200)])
+        separator = guess_separator(first_lines)
+    if separator == " " and _is_aligned(first_lines):
+        separator, text = "\t", re.sub(r"(?<=\S) {2,}+", "\t", text)
+        return replace(split_table(text, path, separator, progress, cut), separator=" ")
     comment = comment_pattern(text)
     progress(0.1, "")
     if '"' in text and separator != " ":
@@ -182,19 +226,20 @@ def _split_quoted(
     text: str, path: Path, separator: str, comment: str, progress: Progress, cut: bool
 ) -> _Split:
     """Quoted cells may hold separators and line breaks, so rows are found one after another."""
-    is_comment, stream = re.compile(comment).match, io.StringIO(text)
+    is_comment = re.compile(comment).match
     starts: list[int] = []
     remarks: list[tuple[int, str]] = []
     finished = 0
 
     def lines() -> Iterator[str]:
-        for number, line in enumerate(stream, 1):
-            if len(starts) == finished:
-                if is_comment(line.rstrip()):
-                    remarks.append((number, line.rstrip()))
-                    continue
-                starts.append(number)
-            yield line
+        for first, piece in pieces(text, part(progress, 0.1, 0.6)):
+            for number, line in enumerate(piece.split("\n"), first):
+                if len(starts) == finished:
+                    if is_comment(line.rstrip()):
+                        remarks.append((number, line.rstrip()))
+                        continue
+                    starts.append(number)
+                yield line + "\n"
         if len(starts) > finished and not cut:
             cause = "a quotation mark is never closed. Is the file cut short?"
             raise FileError(path, cause, starts[-1])
@@ -206,7 +251,6 @@ def _split_quoted(
         if len(rows) == 5_000:
             parts.append(_as_cells(rows))
             rows = []
-            progress(0.1 + 0.5 * stream.tell() / len(text), "")
     return pl.concat([*parts, _as_cells(rows)]), np.array(starts, np.int64), remarks
 
 

@@ -1,7 +1,9 @@
 """Writing webs and tables. Users' text stays text, and each file opens again as it was."""
 
+import codecs
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 from xml.sax.saxutils import escape
@@ -11,11 +13,14 @@ import polars as pl
 
 from ..errors import FileError
 from ..network import Network
+from ..progress import Progress, quiet
 from ..wording import listed
 from .atomic import replacing
 from .content import FilePath
+from .reading import tracked
 
 _BATCH = 200_000
+_WRITING = "Writing"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -48,21 +53,40 @@ def table_text(frame: pl.DataFrame, separator: str = "\t") -> str:
     return _for_spreadsheet(frame).write_csv(separator=separator)
 
 
-def write_table(frame: pl.DataFrame, path: FilePath) -> None:
+def _batches(rows: int, progress: Progress) -> Iterator[slice]:
+    """At least one slice, so that an empty table still gets its header."""
+    starts = tracked(range(0, max(rows, 1), _BATCH), progress, label=_WRITING)
+    return (slice(start, start + _BATCH) for start in starts)
+
+
+def write_table(frame: pl.DataFrame, path: FilePath, progress: Progress = quiet) -> None:
     """Write a table as JSON records, as tab-separated text (`.tsv`) or as CSV."""
     suffix = Path(path).suffix.lower()
     with replacing(path) as temporary, temporary.open("wb") as stream:
         if suffix == ".json":
-            frame.write_json(stream)
+            for rows in _batches(len(frame), progress):
+                stream.write(
+                    f"{',' if rows.start else '['}{frame[rows].write_json()[1:-1]}".encode()
+                )
+            stream.write(b"]")
             return
-        frame = _for_spreadsheet(frame)
         # Excel reads accents rightly only after a byte-order mark; other programs do without.
-        accents = frame.select(pl.col(pl.String).str.contains(r"[^\x00-\x7f]").any())
-        marked = any(column.any() for column in accents)
-        frame.write_csv(stream, separator="\t" if suffix == ".tsv" else ",", include_bom=marked)
+        accents = _flat(frame).select(pl.col(pl.String).str.contains(r"[^\x00-\x7f]").any())
+        if any(column.any() for column in accents) or not "".join(frame.columns).isascii():
+            stream.write(codecs.BOM_UTF8)
+        for rows in _batches(len(frame), progress):
+            stream.write(_delimited(frame[rows], "\t" if suffix == ".tsv" else ",", not rows.start))
 
 
-def _write_links(web: Network, path: Path) -> None:
+def _delimited(frame: pl.DataFrame, separator: str, header: bool) -> bytes:
+    """Rows of CSV. One that starts as a comment would has its texts in quotes."""
+    frame = _for_spreadsheet(frame)
+    first = frame.to_series(0).cast(pl.String)
+    style = "non_numeric" if first.str.contains(r"^\s*(#|%|//)").any() else "necessary"
+    return frame.write_csv(separator=separator, include_header=header, quote_style=style).encode()
+
+
+def _write_links(web: Network, path: Path, progress: Progress) -> None:
     """A page without links gets a row with no target. Ids that could mislead are quoted."""
     mark = "\t" if path.suffix.lower() == ".tsv" else ","
     name = _guard(pl.col("id"))
@@ -76,8 +100,7 @@ def _write_links(web: Network, path: Path) -> None:
     with path.open("wb") as stream:
         names = ["source", "target"] + ["weight"] * (web.weights is not None)
         stream.write(f"{mark.join(names)}\n".encode())
-        for start in range(0, len(web.sources), 10 * _BATCH):
-            rows = slice(start, start + 10 * _BATCH)
+        for rows in _batches(len(web.sources), progress):
             columns = [ids.gather(web.sources[rows]), ids.gather(web.targets[rows])]
             columns += [] if web.weights is None else [pl.Series(web.weights[rows])]
             frame = pl.DataFrame(dict(zip(names, columns, strict=True)))
@@ -85,7 +108,7 @@ def _write_links(web: Network, path: Path) -> None:
         stream.writelines(f"{page}{mark}\n".encode() for page in ids.filter(~linked))
 
 
-def _write_market(web: Network, path: Path) -> None:
+def _write_market(web: Network, path: Path, progress: Progress) -> None:
     """Comments carry the pages' ids and the direction, for which the format has no place."""
     field = "pattern" if web.weights is None else "real"
     ids = web.pages.select(pl.struct("id").struct.json_encode()).to_series()
@@ -98,7 +121,8 @@ def _write_market(web: Network, path: Path) -> None:
         stream.writelines(f"% page {page}\n".encode() for page in ids)
         stream.write(f"{web.size} {web.size} {len(frame)}\n".encode())
         stream.flush()
-        frame.write_csv(stream, separator=" ", include_header=False)
+        for rows in _batches(len(frame), progress):
+            frame[rows].write_csv(stream, separator=" ", include_header=False)
 
 
 def _xml(value: object) -> str:
@@ -155,25 +179,27 @@ def _gexf(web: Network) -> Iterator[str]:
     yield "</edges>\n</graph>\n</gexf>"
 
 
-def _xml_writer(lines: Callable[[Network], Iterator[str]]) -> Callable[[Network, Path], None]:
-    def write(web: Network, path: Path) -> None:
-        with path.open("w", encoding="utf-8", newline="\n") as stream:
-            stream.write('<?xml version="1.0" encoding="UTF-8"?>\n')
-            stream.writelines(f"{line}\n" for line in lines(web))
-
-    return write
+def _write_xml(
+    lines: Callable[[Network], Iterator[str]], web: Network, path: Path, progress: Progress
+) -> None:
+    with path.open("w", encoding="utf-8", newline="\n") as stream:
+        stream.write('<?xml version="1.0" encoding="UTF-8"?>\n')
+        for k, line in enumerate(lines(web)):
+            if k % 10_000 == 0:
+                progress(min(k / (web.size + len(web.sources) + 1), 1), _WRITING)
+            stream.write(f"{line}\n")
 
 
 class Writer(NamedTuple):
     label: str
-    write: Callable[[Network, Path], None]
+    write: Callable[[Network, Path, Progress], None]
 
 
 WEB_WRITERS = {
     ".csv": Writer("Link list", _write_links),
     ".tsv": Writer("Link list with tabs", _write_links),
-    ".graphml": Writer("GraphML", _xml_writer(_graphml)),
-    ".gexf": Writer("GEXF", _xml_writer(_gexf)),
+    ".graphml": Writer("GraphML", partial(_write_xml, _graphml)),
+    ".gexf": Writer("GEXF", partial(_write_xml, _gexf)),
     ".mtx": Writer("Matrix Market", _write_market),
 }
 
@@ -186,8 +212,8 @@ def writer_for(path: FilePath) -> Writer:
     return writer
 
 
-def write_web(web: Network, path: FilePath) -> None:
+def write_web(web: Network, path: FilePath, progress: Progress = quiet) -> None:
     """Write a web in the format that the suffix names. GraphML and GEXF keep the page columns."""
     writer = writer_for(path)
     with replacing(path) as temporary:
-        writer.write(web, temporary)
+        writer.write(web, temporary, progress)

@@ -5,15 +5,16 @@ from dataclasses import dataclass, field
 from xml.parsers import expat
 
 from ..network import Network
+from ..progress import part
 from .assemble import Builder
-from .limits import MOST_NESTING
-from .reading import Reading
+from .limits import MOST_NESTING, TOO_DEEP
+from .reading import Reading, tracked
 
-_BLOCK = 2**19
+_BLOCK = 2**17
 _DRAWING = {"r", "g", "b", "x", "y", "size"}
 
 
-@dataclass
+@dataclass(slots=True)
 class _Element:
     tag: str
     attributes: dict[str, str]
@@ -29,8 +30,7 @@ def _walk(file: Reading, closed: Callable[[_Element, list[_Element]], None]) -> 
 
     def start(tag: str, attributes: dict[str, str]) -> None:
         if len(stack) >= MOST_NESTING:
-            cause = f"it is nested more than {MOST_NESTING} levels deep."
-            raise file.refusal(cause, parser.CurrentLineNumber)
+            raise file.refusal(TOO_DEEP, parser.CurrentLineNumber)
         stack.append(_Element(tag.rpartition(":")[2], attributes, parser.CurrentLineNumber))
 
     def characters(text: str) -> None:
@@ -48,7 +48,7 @@ def _walk(file: Reading, closed: Callable[[_Element, list[_Element]], None]) -> 
     text = file.text.lstrip()
     try:
         for position in range(0, len(text), _BLOCK):
-            file.advance(position / len(text))
+            file.advance(0.9 * position / len(text))
             parser.Parse(text[position : position + _BLOCK], False)
         parser.Parse("", True)
     except expat.ExpatError as error:
@@ -58,7 +58,10 @@ def _walk(file: Reading, closed: Callable[[_Element, list[_Element]], None]) -> 
 
 
 def _owner(ancestors: list[_Element], *tags: str) -> _Element:
-    return next((x for x in reversed(ancestors) if x.tag in tags), _Element("", {}, 0))
+    for element in reversed(ancestors):
+        if element.tag in tags:
+            return element
+    return _Element("", {}, 0)
 
 
 class _Graph:
@@ -99,7 +102,7 @@ class _Graph:
         self.edges.append((source, target, weight, two_way, element.line))
 
     def web(self) -> Network:
-        for edge in self.edges:
+        for edge in tracked(self.edges, part(self.file.advance, 0.9, 1), 50_000):
             self.builder.link(*edge)
         return self.builder.web()
 

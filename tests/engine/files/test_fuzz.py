@@ -1,8 +1,14 @@
 """Whatever the bytes, a reader gives a sound web or a refusal; and both link readers agree."""
 
+import io
+from contextlib import suppress
+
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy import sparse
+from scipy.io import savemat
 
 from eigensurf.engine import EigensurfError, load
 from eigensurf.engine.errors import Cancelled
@@ -25,6 +31,12 @@ SEEDS = [
     "id,title,keywords\nA,One,ash; oak\nB,Two,elm\n",
     ",A,B,C\nash,1,1,0\nelm,0,0,1\n",
     "A: ash, oak\nB: elm\n",
+    "A =\n\n Columns 1 through 2\n\n 0 1\n 1 0\n",
+    "A =\n\n (1,2) 1\n (2,1) 0.5\n",
+    "# type: sparse matrix\n# nnz: 1\n# rows: 2\n# columns: 2\n1 2 1\n",
+    "i = [1 2];\nj = [2 1];\n",
+    ",A,B,Total\nA,0,1,1\nB,1,0,1\nTotal,1,1,2\n",
+    "Pages: A, B\nLinks:\n1. A links to B (2).\n",
 ]
 PIECES = [*'\n\t ,;:"#%[]{}<>/-019Aé', "", "->", "1e999", "null", "\n\n", "9" * 30]
 
@@ -61,6 +73,42 @@ def test_damaged_page_and_keyword_files(saved, text, role):
         assert_sound(load(saved("A,B\nB,C"), **{role: saved(text, "side.txt")}))
     except EigensurfError as refusal:
         assert str(refusal).startswith("side.txt")
+
+
+def overwritten(content, changes, start=0):
+    content = bytearray(content)
+    for at, byte in changes:
+        content[start + at % (len(content) - start)] = byte
+    return bytes(content)
+
+
+changes = st.lists(st.tuples(st.integers(0, 2000), st.integers(0, 255)), min_size=1, max_size=2)
+
+
+@settings(max_examples=150)
+@given(changes, st.booleans())
+def test_damaged_matlab_files(saved, changes, packed):
+    stream = io.BytesIO()
+    variables = {"G": sparse.csc_array(np.eye(3)), "U": np.array(["a", "b", "c"], object)}
+    savemat(stream, variables, do_compression=packed)
+    with suppress(EigensurfError):
+        assert_sound(load(saved(overwritten(stream.getvalue(), changes, 116), "web.mat")))
+
+
+def test_a_matlab_element_of_unknown_type_never_reaches_scipy(saved):
+    stream = io.BytesIO()
+    savemat(stream, {"A": np.eye(2)})
+    with pytest.raises(EigensurfError, match="damaged"):
+        load(saved(overwritten(stream.getvalue(), [(176, 127)]), "web.mat"))
+
+
+@settings(max_examples=60)
+@given(changes)
+def test_damaged_workbooks(saved, write_workbook, changes):
+    stream = io.BytesIO()
+    write_workbook(stream, {"Links": [["from", "to"], [1, 2], [2, 3]]})
+    with suppress(EigensurfError):
+        assert_sound(load(saved(overwritten(stream.getvalue(), changes), "web.xlsx")))
 
 
 @pytest.fixture

@@ -1,7 +1,8 @@
 """Each way of writing a network, and each fault, by example."""
 
 import gzip
-import zipfile
+import subprocess
+import sys
 
 import networkx as nx
 import numpy as np
@@ -32,6 +33,45 @@ TRIANGLE = "A>B A>C B>C C>A"
         ("A -> B C\nB -> C -> A", TRIANGLE),
         ("A -> B; A <-> C; C <- B", TRIANGLE),
         ("A: B, C\nB: C\nC: A", TRIANGLE),
+        ("A B {'weight': 2}\nB A {'weight': 3, 'kind': 'x'}", "A>B:2 B>A:3"),
+        ("Origen;Destino;Peso\nA;B;0,5", "A>B:0.5"),
+        ("Откуда;Куда\nA;B", "A>B"),
+        ('Page,Links to\nA,"B, C"\nB,C\nC,A', TRIANGLE),
+        ("Page,Link 1,Link 2\nA,B,C\nB,C,\nC,A,", TRIANGLE),
+        ("Page,Linked from\nB,A\nC,A\nC,B\nA,C", TRIANGLE),
+        ("Page\tIn-links\nA\tC\nB\tA\nC\tA, B", TRIANGLE),
+        ("0,1\nA,B\nA,C\nB,C\nC,A", TRIANGLE),
+        (",0,1\n0,A,B\n1,A,C\n2,B,C\n3,C,A", TRIANGLE),
+        ("  source target\n0  A  B\n1  A  C\n2  B  C\n3  C  A", TRIANGLE),
+        ("source,target\n1,2.0\n2,1.0\n3,", "1>2 2>1"),
+        ("Home page   News\nNews        Our team", "Home page>News News>Our team"),
+        ("A   B C\nB   C A", "A>B A>C B>A B>C"),
+        ("% sym unweighted\n1 2", "1>2 2>1"),
+        ("A B, A C, B C, C A", TRIANGLE),
+        (",A,B,C,Total\nA,0,1,1,2\nB,0,0,1,1\nC,1,0,0,1\nTotal,1,1,2,4", TRIANGLE),
+        (",A,B,Sum\nA,0,1,0\nB,0,0,1\nSum,1,0,0", "A>B B>Sum Sum>A"),
+        (",A,B,C\nA,FALSE,TRUE,TRUE\nB,FALSE,FALSE,TRUE\nC,TRUE,FALSE,FALSE", TRIANGLE),
+        ("    A B C\nA | 0 1 1\nB | 0 0 1\nC | 1 0 0", TRIANGLE),
+        ("A B ½\nB A ２", "A>B:0.5 B>A:2"),
+        ("1. A -> B and C.\n2. B -> C.  # once\n3. C -> A.", TRIANGLE),
+        ("Homework 3\nPage A links to B and C.\nPage B links to C.\nC points to page A.", TRIANGLE),
+        ("Name: Group 4\nDate: 3 May\n- A → B, C\n- B → C\n- C → A\n- D → (no links)", TRIANGLE),
+        ("Nodes: A, B, C\nEdges:\nA B\nA C\nB C\nC A", TRIANGLE),
+        ("V = {A, B, C}\nE = {(A,B), (A,C), (B,C), (C,A)}", TRIANGLE),
+        (
+            "Home: Links, Pages\nLinks: Home\nPages: Home",
+            "Home>Links Home>Pages Links>Home Pages>Home",
+        ),
+        ("E = V\nV = E", "E>V V>E"),
+        ("A -> B (2), C (3)\nB --4--> A", "A>B:2 A>C:3 B>A:4"),
+        ("A -> B 2\nB -> A, 0.5", "A>B:2 B>A:0.5"),
+        ("Home -> Part 1\nHome -> Part 2", "Home>Part 1 Home>Part 2"),
+        ("A -> B, 404\nB -> A", "A>404 A>B B>A"),
+        ("OutEdgeDataView([('A', 'B', {'weight': 2}), ('B', 'A', {})])", "A>B:2 B>A:1"),
+        ("{1: {2, 3,}, 2: (3,), 3: set()}", "1>2 1>3 2>3"),
+        ("digraph { A -> B [dir=back] }", "B>A"),
+        ("[[1 2]\n [1 3]\n [3 1]]", "1>2 1>3 3>1"),
+        ("s = [1 1 2];\nt = [2 3 3];\nG = digraph(s, t);", "1>2 1>3 2>3"),
         ("A B {}\nA C {}\nB C {}\nC A {}", TRIANGLE),
         (",A,B,C\nC,1,,\nA,,1,1\nB,,,1", TRIANGLE),
         ("A B C\nA 0 1 1\nB 0 0 1\nC 1 0 0", TRIANGLE),
@@ -90,6 +130,13 @@ def test_forms(text, links, links_of):
         ("0,1,0,1\n1,0,0\n0,0,0,1\n1,0,0,0", "line 2: the matrix is ragged"),
         ("0,1,0,1\n1,0,0,0\n0,0,0,1", "3 rows by 4 columns"),
         ("G = [0 1 0;\n 1 0 0;", "closing bracket"),
+        ("[[1. 0. ... 0.]\n ...\n [0. 0. ... 1.]]", "leaves entries out"),
+        ("from,to,weight\nA,B,1½", "line 2: the weight “1½” is not a number"),
+        ("G.add_edge('A', 'B')", "program"),
+        ("nodedef>name VARCHAR\nA", "GDF"),
+        ("A:\n  - B\nB:\n  - A", "YAML"),
+        ("A 1\nB {}\nB 0", "multiline"),
+        ("graph [ node [ id 1 ] edge [ source", "cut short"),
         ("999999999999\n0 1", "limit"),
         ("*Vertices 999999999999\n*Arcs\n1 2", "limit"),
         ("*Vertices 2\n*Arcs\n1 3", "line 3: “3” is not a vertex"),
@@ -111,6 +158,54 @@ def test_faults_are_named(content, message, saved):
         load(saved(content))
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        ">> A\n\nA =\n\n   0   1   1\n   0   0   1\n   1   0   0\n\n>> ",
+        "A =\n\n Columns 1 through 2\n\n 0 1\n 0 0\n 1 0\n\n Column 3\n\n 1\n 1\n 0",
+        "A =\n\n   (3,1)   1\n   (1,2)   1\n   (1,3)   1\n   (2,3)   1",
+        "v = [1 1 1];\nA = [0 1 1; ... first\n 0 0 1; % second\n 1 0 0];",
+        "A = [0 0 1; 1 0 0; 1 1 0]';",
+        "i = [1 1 2 3];\nj = [2 3 3 1];\nG = sparse(i, j, 1, 3, 3);",
+        "# type: matrix\n# rows: 3\n# columns: 3\n 0 1 1\n 0 0 1\n 1 0 0\n\n# name: a\n1",
+        "# type: bool matrix\n# ndims: 2\n 3 3\n 0\n 0\n 1\n 1\n 0\n 0\n 1\n 1\n 0",
+        "# type: sparse matrix\n# nnz: 4\n# rows: 3\n# columns: 3\n3 1 1\n1 2 1\n1 3 1\n2 3 1",
+        "     [,1] [,2] [,3]\n[1,]    0    1    1\n[2,]    0    0    1\n[3,]    1    0    0",
+        "\\begin{bmatrix}0 & \\frac{1}{1} & 1 \\\\ 0 & 0 & 1 \\\\ 1 & 0 & 0\\end{bmatrix}",
+        "{{0,1,1},{0,0,1},{1,0,0}}",
+        "[0, 1, 1]\n[0, 0, 1]\n[1, 0, 0]",
+        "0 1 1; 0 0 1; 1 0 0",
+    ],
+)
+def test_printed_matrices(text, links_of):
+    opened = open_text(text)
+    assert (opened.web.size, links_of(opened.web)) == (3, "1>2 1>3 2>3 3>1")
+    assert "does not show its direction" in opened.questions[0]
+    assert links_of(open_text(text, Choices(direction="columns")).web) == "1>3 2>1 3>1 3>2"
+
+
+def test_a_scipy_printout_keeps_its_size_and_counts_from_zero(links_of):
+    web = open_text(str(sparse.coo_array(([2], ([1], [2])), shape=(4, 4)))).web
+    assert (web.size, links_of(web)) == (4, "1>2:2")
+
+
+def test_cytoscape_interactions(saved, links_of):
+    web = load(saved("A pp B C\nB pp C\nC pd A\nD", "web.sif"))
+    assert (web.size, links_of(web)) == (4, TRIANGLE)
+
+
+def test_a_link_list_and_keywords_load_no_heavy_library(saved):
+    links, keywords = saved("A,B\nB,A"), saved("A: ash", "keywords.txt")
+    code = (
+        "import sys; from eigensurf.engine.files import open_web;"
+        "open_web(sys.argv[1], keywords=sys.argv[2]);"
+        "print({'scipy', 'numba', 'networkx'} & set(sys.modules))"
+    )
+    assert (
+        subprocess.check_output([sys.executable, "-c", code, links, keywords]).strip() == b"set()"
+    )
+
+
 def test_a_file_that_unpacks_without_end_is_refused(saved, monkeypatch):
     monkeypatch.setattr("eigensurf.engine.files.limits.FREE_EXPANSION", 2**20)
     with pytest.raises(EigensurfError, match="unpacks to more than"):
@@ -124,6 +219,8 @@ def test_what_is_assumed_is_asked(links_of):
     for choices in (Choices(direction="columns"), Choices(reverse=True)):
         turned = open_text(matrix, choices)
         assert (links_of(turned.web), turned.questions) == ("2>1 3>1 3>2", ())
+    assert "not as a link" in open_text("from,to\nto,id\nid,from").questions[0]
+    assert "cut short" in open_text("3 9\n1 2\n2 3").questions[0]
     assert "header" in open_text("Giver,Taker\nOak,Ash\nAsh,Elm\nElm,Oak").questions[0]
 
 
@@ -166,37 +263,7 @@ def test_matlab(tmp_path, links_of):
         load(path)
 
 
-def write_workbook(path, sheets):
-    """The least that makes an .xlsx file, from each sheet's rows."""
-    kinds = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-    listing = relations = ""
-    with zipfile.ZipFile(path, "w") as book:
-        for k, (name, rows) in enumerate(sheets.items(), 1):
-            listing += f'<sheet name="{name}" sheetId="{k}" r:id="r{k}"/>'
-            target = f'Target="worksheets/{k}.xml"'
-            relations += f'<Relationship Id="r{k}" Type="{kinds}/worksheet" {target}/>'
-            cells = [
-                [
-                    f'<c t="inlineStr"><is><t>{x}</t></is></c>'
-                    if isinstance(x, str)
-                    else f"<c><v>{x}</v></c>"
-                    for x in row
-                ]
-                for row in rows
-            ]
-            data = "".join(f"<row>{''.join(row)}</row>" for row in cells)
-            book.writestr(
-                f"xl/worksheets/{k}.xml", f"<worksheet><sheetData>{data}</sheetData></worksheet>"
-            )
-        book.writestr(
-            "xl/workbook.xml", f'<workbook xmlns:r="{kinds}"><sheets>{listing}</sheets></workbook>'
-        )
-        book.writestr("xl/_rels/workbook.xml.rels", f"<Relationships>{relations}</Relationships>")
-        root = f'<Relationship Id="r" Type="{kinds}/officeDocument" Target="xl/workbook.xml"/>'
-        book.writestr("_rels/.rels", f"<Relationships>{root}</Relationships>")
-
-
-def test_a_workbook_gives_each_role_its_sheet(tmp_path, links_of):
+def test_a_workbook_gives_each_role_its_sheet(tmp_path, links_of, write_workbook):
     path = tmp_path / "web.xlsx"
     pages = [["id", "title"], [1, "Ash"], [2, "Box"]]
     write_workbook(path, {"Pages": pages, "Links": [["from", "to", "weight"], [1, 2, 0.5]]})

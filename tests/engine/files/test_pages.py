@@ -129,3 +129,29 @@ def test_mail(saved, tmp_path):
 def test_the_digit_exercise(saved):
     bitmaps = "".join(f"{digit}\n" + "1 0 0 1\n" * 5 for digit in range(3))
     assert load(saved(f"LED digits\n3\n{bitmaps}")).pages["digit"].len() == 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "page,keywords\n(id),(text)\nA,ash\nB,oak",
+        "A - ash\nB - oak",
+        "A -> ash\nB -> oak",
+        "term,A,B,Total\nash,1,0,1\noak,0,1,1",
+    ],
+)
+def test_trimmings_of_a_keyword_file_add_no_page_or_term(saved, text):
+    web = load(saved("A,B"), keywords=saved(text, "keywords.txt"))
+    assert web.pages.rows() == [("A", ["ash"]), ("B", ["oak"])]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,title,visits\n,,-\nA,Ash,1\nB,Box,2\nTotal,,3",
+        "Details,,Values\nid,title,visits\nA,Ash,1\nB,Box,2",
+    ],
+)
+def test_trimmings_of_a_page_file_add_no_page(saved, text):
+    web = load(saved("A,B"), pages=saved(text, "pages.csv"))
+    assert web.pages.rows() == [("A", "Ash", 1), ("B", "Box", 2)]

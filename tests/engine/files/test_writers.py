@@ -11,6 +11,7 @@ from scipy import io
 
 from eigensurf.engine import EigensurfError, Network, load
 from eigensurf.engine.cli.main import run_command
+from eigensurf.engine.errors import Cancelled
 from eigensurf.engine.files import (
     WEB_WRITERS,
     open_web,
@@ -75,3 +76,25 @@ def test_convert(saved, tmp_path, capsys, links_of):
     assert run_command(["convert", source, "--out", out, "--direction", "columns"]) == 0
     assert links_of(load(out)) == "2>1"
     assert run_command(["convert", out, "--out", out]) == 2
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".json"])
+def test_a_table_opens_again_as_a_page_file(suffix, tmp_path, monkeypatch):
+    monkeypatch.setattr("eigensurf.engine.files.writers._BATCH", 2)
+    ids = ["% y", "007", "a\nb", "=1+1", "# x", "Total"]
+    web = Network.from_links([], ids, titles=dict(zip(ids, ["é", *ids[:-1]], strict=True)))
+    write_table(web.pages, path := tmp_path / f"pages{suffix}")
+    assert load(Network.from_links([], ids), pages=path).pages.equals(web.pages)
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".graphml", ".gexf", ".mtx", ".json"])
+def test_a_cancelled_export_leaves_the_old_file(suffix, saved):
+    web, path = Network.from_links([("A", "B")]), saved("old", f"out{suffix}")
+
+    def cancel(share, label):
+        raise Cancelled
+
+    write, subject = (write_table, web.pages) if suffix == ".json" else (write_web, web)
+    with pytest.raises(Cancelled):
+        write(subject, path, cancel)
+    assert [x.read_text() for x in path.parent.iterdir()] == ["old"]
