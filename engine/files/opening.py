@@ -8,6 +8,7 @@ from importlib import import_module
 from os import PathLike
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import polars as pl
 
@@ -24,11 +25,13 @@ from .detect import detect
 from .keywords import keywords_of
 from .page_file import page_file
 from .reading import Reading
+from .roles import web_in_folder
 
 PageFiles = FilePath | Sequence[FilePath] | None
 
 # Counting distinct links means sorting them, which a large web should not wait for.
 _MOST_COUNTED = 500_000
+_MOST_DECODED = 200_000
 _MOST_CHECKED = 2_000
 _ROLE_WORDS = {"links", "link", "edges", "edge", "edgelist", "list", "adjedges", "input"}
 
@@ -85,12 +88,18 @@ def open_text(
 def _read(
     source: Any, pages: PageFiles, keywords: FilePath | None, choices: Choices, progress: Progress
 ) -> tuple[Reading, Network]:
+    inner = None
+    if isinstance(source, str | PathLike) and choices.format != "folder":
+        inner = web_in_folder(Path(source))
+    if inner:
+        source, pages, keywords = inner.links, pages or inner.pages, keywords or inner.keywords
     page_files = [pages] if isinstance(pages, str | PathLike) else list(pages or ())
     end = 0.7 if page_files or keywords else 1
     first = part(progress, 0, end)
     if isinstance(source, str | PathLike | Content):
         content = source if isinstance(source, Content) else Content(source, first)
         file = Reading(content, choices, first)
+        file.facts += [f"from {content.path.name}"] * bool(inner)
         with _naming(file):
             web = _read_file(file)
     else:
@@ -113,7 +122,19 @@ def _read(
                 web = _listed_only(file, web, table["id"])
             web = attach(side, web, table, lead=leads and web.pages.width == 1)
         file.notes += side.notes + side.questions
-    return file, web
+    return file, _with_decoded_titles(web) if isinstance(source, str | PathLike) else web
+
+
+def _with_decoded_titles(web: Network) -> Network:
+    """Where no page has a title, `C%2B%2B` gets the title C++."""
+    if "title" in web.pages.columns or web.size > _MOST_DECODED:
+        return web
+    ids = web.pages["id"]
+    encoded = ids.filter(ids.str.contains("%[0-9A-Fa-f]{2}"))
+    titles = {page: title for page in encoded if "\ufffd" not in (title := unquote(page))}
+    if not titles:
+        return web
+    return web.with_pages(web.pages.with_columns(title=ids.replace_strict(titles, default=None)))
 
 
 @contextmanager

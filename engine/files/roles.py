@@ -31,6 +31,29 @@ class Roles:
     """Further page files. `open_web` takes several as `pages=[pages, *more_pages]`."""
 
 
+def web_in_folder(folder: Path) -> Roles | None:
+    """The project, or the link list and its companions, in a folder that has no HTML pages."""
+    try:
+        paths = sorted(x for x in folder.iterdir() if x.is_file() and not x.is_symlink())
+    except OSError:
+        return None
+
+    def called(pattern: str) -> list[Path]:
+        return [path for path in paths if re.fullmatch(pattern, path.name.lower())]
+
+    if called(r".*\.[xs]?html?"):
+        return None
+    if len(projects := called(r"[^.].*\.eigensurf")) == 1:
+        return Roles(projects[0])
+    table = r"\.(csv|tsv|txt|xlsx)(\.gz)?"
+    stems = ("(links|edges)", "(pages|titles|nodes)", "keywords")
+    links, pages, keywords = (next(iter(called(stem + table)), None) for stem in stems)
+    # Among texts, `links.txt` is one more text.
+    if links is None or (".txt" in links.name.lower() and not (pages or keywords)):
+        return None
+    return Roles(links, pages, keywords)
+
+
 def guess_roles(paths: Sequence[FilePath], web: Network | None = None) -> Roles:
     """Sort files into links, pages and keywords. `web` is the open web, which they may describe."""
     found: dict[str, list[Path]] = {"links": [], "pages": [], "keywords": []}

@@ -5,6 +5,7 @@ import pytest
 
 from eigensurf.engine import EigensurfError, load
 from eigensurf.engine.files import guess_roles, open_web, parse_keywords, preview
+from eigensurf.engine.files.project import Project, write_project
 
 LINKS = "from,to\nA,B\nB,C\nC,A"
 KEYWORDS = {"A": ["ash", "red oak"], "B": ["ash"], "C": ["elm"]}
@@ -155,3 +156,20 @@ def test_trimmings_of_a_keyword_file_add_no_page_or_term(saved, text):
 def test_trimmings_of_a_page_file_add_no_page(saved, text):
     web = load(saved("A,B"), pages=saved(text, "pages.csv"))
     assert web.pages.rows() == [("A", "Ash", 1), ("B", "Box", 2)]
+
+
+def test_a_folder_opens_as_the_web_that_it_holds(saved, links_of):
+    folder = saved("from,to\nA,B", "task/links.csv").parent
+    saved("A: ash", "task/keywords.txt")
+    saved("ash AND oak", "task/queries.txt")
+    web = load(folder)
+    assert (links_of(web), web.pages.rows()) == ("A>B", [("A", ["ash"]), ("B", [])])
+    assert load(folder, format="folder").ids == ("keywords.txt", "queries.txt")
+    write_project(Project(load(saved("C,D"))), folder / "web.eigensurf")
+    assert links_of(load(folder)) == "C>D"
+
+
+def test_percent_encoded_ids_get_titles(saved):
+    web = load(saved("C%2B%2B,Red_oak\nRed_oak,50%fat"))
+    titles = {"C%2B%2B": "C++", "Red_oak": "Red_oak", "50%fat": "50%fat"}
+    assert dict(zip(web.ids, web.labels, strict=True)) == titles
