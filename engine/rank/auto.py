@@ -2,12 +2,9 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from ..errors import EigensurfError
-from . import direct
+from . import direct, middle
 from .compiled.solve import visits
-from .extrapolation import amounts_to_take_back
 from .google import ROUNDING, GoogleMatrix
 from .linear import scores_from_visits
 from .solver import MAX_ITERATIONS, Effort, Solution
@@ -15,7 +12,6 @@ from .solver import MAX_ITERATIONS, Effort, Solution
 SMALL = 100
 """Up to this many pages, elimination on the dense matrix is quickest."""
 
-_HISTORY = 14
 _QUICK_DENSE = 1_000
 
 
@@ -38,7 +34,7 @@ def solve(google: GoogleMatrix, effort: Effort) -> Solution:
     # A web of middle size is spared the wait for compiled code, unless it proves stubborn.
     # A large one that is little more than chains is then easy to eliminate.
     if not links.large or links.count <= 3 * links.size:
-        method, patience = (_by_sweeps, 300) if links.large else (_by_extrapolation, 3_000)
+        method, patience = (_by_sweeps, 300) if links.large else (middle.solve, 3_000)
         solution = method(google, replace(effort, max_iterations=min(cap, patience)))
         if solution.converged or cap <= patience:
             return solution
@@ -60,26 +56,3 @@ def _by_elimination(google: GoogleMatrix, effort: Effort, most_dense: int) -> So
 
 def _by_sweeps(google: GoogleMatrix, effort: Effort) -> Solution:
     return Solution.judged(google, effort, *scores_from_visits(google, effort, visits))
-
-
-def _by_extrapolation(google: GoogleMatrix, effort: Effort) -> Solution:
-    """The power method, with a leap after every few steps."""
-    goal = google.goal(effort.tolerance)
-    changes, carried = np.zeros((_HISTORY + 1, google.size)), np.zeros(google.size)
-    x, count = google.normalised(google.teleport), 0
-    while True:
-        for change in changes[1:]:
-            previous, x = x, google.step(x)
-            count += 1
-            residual = float(np.abs(np.subtract(x, previous, out=change)).sum())
-            effort.report(google, count, residual)
-            if residual <= goal or count >= effort.max_iterations:
-                return Solution.judged(google, effort, google.normalised(x), count, residual)
-        apart = changes.copy()
-        apart[:-1] -= changes[1:]
-        # einsum, unlike BLAS, adds in the same order on any number of cores.
-        amounts = amounts_to_take_back(np.einsum("jn,kn->jk", apart, apart), count == _HISTORY)
-        back = np.einsum("k,kn->n", amounts, changes) + amounts[1] * carried
-        changes[0], carried = changes[1], changes[2:].sum(axis=0) - back
-        x -= back
-        x /= x.sum()

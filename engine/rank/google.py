@@ -36,8 +36,8 @@ class GoogleMatrix:
     dangling_rule: Dangling = "all"
     classes: Ints | None = None
     """Set only at α = 1, for pages that fall into closed classes: each page's class, from 0."""
-    stops: Bools | None = None
-    """Set only at α = 1: pages from which a surfer is made to teleport."""
+    stops: Bools | Floats | None = None
+    """Each page's own chance of teleporting, in place of 1 − α and never below it."""
     progress: Progress = quiet
     """Told how far each product has come: on a huge web, a single one takes a second."""
 

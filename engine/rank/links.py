@@ -153,7 +153,10 @@ class Links:
         sources = place[self.sources[links]]
         kept = sources >= 0
         targets = np.repeat(place[rows], counts)[kept]
-        weights = None if self.shares is None else self.shares[links[kept]]
+        weights = None
+        if self.shares is not None:
+            # A share can have underflowed to 0, and a link must weigh something.
+            weights = np.maximum(self.shares[links[kept]], np.finfo(float).smallest_subnormal)
         return Links.of(group_by_target(len(rows), sources[kept], targets, weights, progress))
 
 

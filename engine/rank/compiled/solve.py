@@ -24,7 +24,7 @@ from .plan import PLAIN, Span, plan_of
 
 T = TypeVar("T")
 
-_HISTORY = 6
+_HISTORY = 10
 
 
 def visits(google: GoogleMatrix, b: Floats, effort: Effort) -> Visits:

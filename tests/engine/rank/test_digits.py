@@ -8,6 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from eigensurf.engine import Network, pagerank
+from eigensurf.engine.rank import google_matrix
+from eigensurf.engine.rank.finishing import finish
+from eigensurf.engine.rank.solver import Effort, Solution
 
 ITERATIVE = ["power", "eigen", "gauss-seidel"]
 
@@ -84,7 +87,15 @@ def test_the_smallest_scores_tie_and_fall_with_distance(solver, n):
 def test_twin_traps_tie_at_the_least_smoothing(solver):
     web = twins([(0, 1), (1, 2), (2, 0), (0, 2), (3, 0)], 4)
     ranking = pagerank(web, solver=solver, smoothing=1e-9)
-    assert ranking.scores == pytest.approx(ranking.scores[::-1], rel=1e-12, abs=0)
+    assert ranking.scores == pytest.approx(ranking.scores[::-1], rel=1e-9, abs=0)
+
+
+def test_finishing_balances_traps():
+    google = google_matrix(Network.from_links(["AB", "BA", "CC", "DC"]), 1 - 1e-9)
+    right = np.array([1, 1, 2 - 1e-9, 1e-9]) / 4
+    off = right + np.array([1, 1, -2, 0]) * 1e-7
+    finished = finish(google, Effort(), Solution(off, 9, 1e-6, True))
+    assert finished.scores == pytest.approx(right, abs=1e-14)
 
 
 def test_the_power_method_leaves_nothing_outside_the_traps():

@@ -102,6 +102,15 @@ def test_a_web_of_middle_size(solver, dangling):
     assert np.abs(ranking.scores - dense_pagerank(web, 0.97, **rules)).sum() <= 1e-10
 
 
+def test_a_web_of_middle_size_with_few_inner_pages():
+    ends = np.random.default_rng(0).integers(200, size=(900, 2)) + np.array([0, 150])
+    web = Network.from_links(ends.tolist(), range(350))
+    for rules in ({}, {"smoothing": 0.01}, {"dangling": "others", "teleport_to": ("3", "349")}):
+        ranking = pagerank(web, **rules)
+        error = np.abs(ranking.scores - dense_pagerank(web, **rules)).sum()
+        assert error - 1e-12 <= ranking.error <= 1e-10
+
+
 @pytest.mark.parametrize("solver", EXACT)
 def test_the_course_web_as_published(solver):
     web = course_web()
