@@ -56,7 +56,9 @@ def _collect_on_gui_thread(owner: QObject) -> None:
     def collect() -> None:
         young, middle, old = gc.get_count()
         if young > 700:
-            gc.collect(2 if old > 10 else 1 if middle > 5 else 0)
+            # A full collection takes several frames' time, so it waits for the end of a drag.
+            full = old > 10 and not QApplication.mouseButtons()
+            gc.collect(2 if full else 1 if middle > 5 else 0)
 
     timer = QTimer(owner, interval=250)
     timer.timeout.connect(collect)

@@ -9,6 +9,7 @@ import polars as pl
 from PySide6.QtCore import QObject, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 
+from ..engine import text
 from ..engine.arrays import Bools, Floats, Ints
 from ..engine.drawing_edits import move_page
 from ..engine.edits import Edit, Edited
@@ -21,7 +22,7 @@ from ..engine.rank import RankCurve
 from ..engine.rank.compare import Baseline
 from ..engine.rank.result import Ranking
 from ..engine.rank.rules import DEFAULT_ALPHA, Rules
-from ..engine.text import Match, TermOptions, match
+from ..engine.text import TermOptions
 from .history import History
 from .jobs import URGENT, Jobs
 from .solving import Solving
@@ -81,7 +82,7 @@ class Document(QObject):
         self.positions: Floats | None = None
         self.query = ""
         self.terms = TermOptions()
-        self.match: Match | None = None
+        self.match: text.Match | None = None
         self.queries: tuple[str, ...] = ()
         self.selection: Ints = no_rows()
         """Rows of the selected pages. The last is the current one."""
@@ -97,7 +98,7 @@ class Document(QObject):
         self.revision = self._opened_at = 0
         """Counts the changes that are unsaved work."""
         self._measures: dict[str, pl.Series] = {}
-        self.jobs.refused.connect(lambda kind, text: self.notify(kind, Notice(text, problem=True)))
+        self.jobs.refused.connect(lambda kind, said: self.notify(kind, Notice(said, problem=True)))
 
     # What follows from the state
 
@@ -186,7 +187,7 @@ class Document(QObject):
         """Apply an undoable edit, after those already asked for. `then` runs once it is in."""
         self.history.do(edit, then)
 
-    def adopt_edit(self, edited: Edited, frame: Frame | None, found: Match | None) -> None:
+    def adopt_edit(self, edited: Edited, frame: Frame | None, found: "text.Match | None") -> None:
         """For `History`: the edited web, with its scores and hits where they are ready."""
         old, new = self.web, edited.web
         if chosen := self.rules.teleport_to:
@@ -209,7 +210,7 @@ class Document(QObject):
         positions: Floats | None,
         selection: Ints,
         frame: Frame | None = None,
-        found: Match | None = None,
+        found: "text.Match | None" = None,
     ) -> None:
         self.web, self.positions, self.selection, self.match = web, positions, selection, found
         self.frame = self.curve = self.emphasis = self.shown_scores = None
@@ -346,13 +347,13 @@ class Document(QObject):
         elif not keep:
             self.jobs.start(
                 "search",
-                lambda progress: match(web, query, progress, terms=terms),
+                lambda progress: text.match(web, query, progress, terms=terms),
                 self._set_match,
                 stopped=lambda: self._set_match(None),
                 label="Searching",
             )
 
-    def _set_match(self, found: Match | None) -> None:
+    def _set_match(self, found: "text.Match | None") -> None:
         self.match = found
         self.hits_changed.emit()
 

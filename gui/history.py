@@ -4,10 +4,10 @@ from collections import deque
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from ..engine import text
 from ..engine.edits import Edit, Edited, apply_edit
 from ..engine.errors import EigensurfError
 from ..engine.progress import Progress
-from ..engine.text import Match, match
 from .state import Frame, Notice
 
 if TYPE_CHECKING:
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 # Up to this many links, an edit is ranked before it is shown, so that nothing blinks.
 _RANKED_AT_ONCE = 200_000
+_Applied = tuple[Edited, Frame | None, "text.Match | None"]
 
 
 class History:
@@ -77,7 +78,7 @@ class History:
         query, terms = document.query, document.terms
         solve = document.solving.solver("auto") if document.solver == "auto" else None
 
-        def work(progress: Progress) -> tuple[Edited, Frame | None, Match | None]:
+        def work(progress: Progress) -> _Applied:
             edited = apply_edit(web, edit, positions, rules.repeats)
             new = edited.web
             if len(new.sources) + new.size > _RANKED_AT_ONCE:
@@ -87,10 +88,10 @@ class History:
             return (
                 edited,
                 frame,
-                match(new, query, progress, terms=terms) if query.strip() else None,
+                text.match(new, query, progress, terms=terms) if query.strip() else None,
             )
 
-        def done(result: tuple[Edited, Frame | None, Match | None]) -> None:
+        def done(result: _Applied) -> None:
             edited, frame, found = result
             record(edited.inverse)
             document.notify("edit", None)

@@ -1,7 +1,9 @@
 """Engine calls on worker threads. The newest request of a kind wins."""
 
+import functools
 import sys
 import time
+import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from threading import Thread
@@ -196,11 +198,13 @@ class Jobs(QObject):
     def _run(self, job: Job) -> None:
         try:
             result = job.work(job)
-        except BaseException as caught:  # polars' panics are no Exception, and every job must end
-            error = caught
-            self._post(lambda: self._finish(job, None, error))
+        except BaseException as error:  # polars' panics are no Exception, and every job must end
+            # The traceback would keep the work's arrays until the next full garbage collection.
+            traceback.clear_frames(error.__traceback__)
+            self._post(functools.partial(self._finish, job, None, error))
         else:
-            self._post(lambda: self._finish(job, result, None))
+            result = None if job.cancelled else result  # Freed here, not on the GUI thread.
+            self._post(functools.partial(self._finish, job, result, None))
 
     def _post(self, call: Callable[[], None]) -> None:
         if not self._closed:

@@ -11,6 +11,8 @@ from threading import Thread
 from ..engine import __version__
 from ..engine.cli.main import COMMANDS, run_command
 
+_M_ARENA_MAX = -8
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     # Idle BLAS threads spin, on the cores that the solver, the layout and the window need.
@@ -35,10 +37,19 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = parser.parse_args(argv)
 
     gc.disable()  # Importing makes no garbage, and the window collects by its own clock.
+    _share_one_heap()
     _unpack_encodings()
     from .app import run_window
 
     return run_window(args.files, args.pages, args.keywords)
+
+
+def _share_one_heap() -> None:
+    """glibc gives threads heaps of their own, and each keeps the room of a large web's arrays."""
+    import ctypes
+
+    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "mallopt"):
+        libc.mallopt(_M_ARENA_MAX, 1)
 
 
 def _unpack_encodings() -> None:

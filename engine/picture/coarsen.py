@@ -85,7 +85,7 @@ def coarser(level: Level, tick: Tick) -> tuple[Level, Ints]:
     graph = (level.starts, level.neighbours, level.weights)
     ties, met = np.zeros(level.size, np.float32), np.empty(level.size, np.int32)
     total = level.volumes.sum()
-    for _ in range(3):
+    for _ in range(2 if len(level.neighbours) > 5_000_000 else 3):
         for low, high in runs(level.starts, tick):
             own = (level.areas, level.volumes, total, most)
             _regroup(*graph, *own, group, wanted, areas, volumes, ties, met, low, high)

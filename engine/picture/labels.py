@@ -162,7 +162,7 @@ def _beside(
         # No later label may touch this one, or hide the disc that it names.
         taken = [_sides(middle, half + 2 + 2j), _sides(complex(discs.centres[disc]), 4j)]
         touching = (boxes[:, k + 1 :] < np.array(taken)[:, :, None, None]).all(axis=1)
-        cost[k + 1 :][touching[0] | touching[1]] = np.inf
+        cost[k + 1 :][touching.any(axis=0)] = np.inf
         if _LEADS[place]:
             leaders.append([rims[k, place]] * 2 + [anchors[k, place]] * 2)
         shapes.append(Box(middle - half, 2 * half, style.palette.card, 0.85, 4))

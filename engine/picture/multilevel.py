@@ -78,7 +78,7 @@ def lay_out_large(
                     tick()
                 show(_framed(rough))
                 tick()
-                next_show = monotonic() + max(_SHOW_EVERY, 8 * (monotonic() - now))
+                next_show = monotonic() + max(_SHOW_EVERY, 5 * (monotonic() - now))
         if groups:
             points = _spread(points, level, groups.pop(), random)
     return parted(_framed(points), radii, int(np.clip(2e6 // len(rows), 6, 30)), tick)

@@ -5,7 +5,7 @@ from html import escape
 from PySide6.QtCore import QModelIndex, QStringListModel, Qt
 from PySide6.QtWidgets import QCompleter, QLabel, QLineEdit, QListView, QMenu, QSizePolicy, QWidget
 
-from ...engine.text import complete, read_queries
+from ...engine import text as searching
 from ...engine.text.index import richest_field
 from ...engine.wording import count
 from ..document import Document
@@ -118,7 +118,7 @@ class QueryBox(QWidget):
             else:
                 self._popup.hide()
 
-        self._document.jobs.start("complete", lambda progress: complete(web, text), offer)
+        self._document.jobs.start("complete", lambda progress: searching.complete(web, text), offer)
 
     def _fill_menu(self) -> None:
         document, menu = self._document, self.menu
@@ -148,4 +148,4 @@ class QueryBox(QWidget):
 
         if path := ask_file(self, "Load queries"):
             document.notify("queries", None)
-            document.jobs.start("queries", lambda progress: read_queries(path), add)
+            document.jobs.start("queries", lambda progress: searching.read_queries(path), add)

@@ -1,6 +1,7 @@
 import sys
 import threading
 import time
+import weakref
 
 import pytest
 from PySide6.QtCore import QObject
@@ -101,3 +102,19 @@ def test_a_job_that_defers_pauses_for_the_other_but_never_stops(jobs, qtbot):
     job = jobs.start("layout", patient, lambda _: release.set(), defers_to=("listing",))
     qtbot.waitUntil(lambda: job.outcome == "done", timeout=20_000)
     assert min(beats) > 0.15
+
+
+def test_a_cancelled_job_frees_its_data_without_a_garbage_collection(jobs, qtbot):
+    gate, kept = threading.Event(), []
+
+    def work(progress):
+        data = threading.Event()
+        kept.append(weakref.ref(data))
+        gate.wait(10)
+        progress(0, "")
+
+    jobs.start("big", work, print)
+    jobs.cancel("big")
+    gate.set()
+    qtbot.waitUntil(lambda: not jobs.threads_left)
+    assert kept[0]() is None
