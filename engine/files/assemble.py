@@ -129,9 +129,22 @@ class Builder:
     ) -> None:
         rows = self.rows
         self.ends += (rows.setdefault(source, len(rows)), rows.setdefault(target, len(rows)))
-        self.weights.append(None if weight is None else str(weight).strip() or None)
+        self.weights.append(weight_text(weight))
         self.two_way.append(two_way)
         self.lines.append(line)
+
+    def links(
+        self, sources: list[str], targets: list[str], weights: list[str | None], two_way: bool
+    ) -> None:
+        """Many links at once, from a format that has no lines to name."""
+        ends = [""] * (2 * len(sources))
+        ends[0::2], ends[1::2] = sources, targets
+        for page in dict.fromkeys(ends):
+            self.rows.setdefault(page, len(self.rows))
+        self.ends += map(self.rows.__getitem__, ends)
+        self.weights += weights
+        self.two_way += [two_way] * len(sources)
+        self.lines += [0] * len(sources)
 
     def web(self, ordered: bool = False) -> Network:
         """With `ordered`, pages stand in natural order and not as they came."""
@@ -168,6 +181,10 @@ class Builder:
             if found and role not in self.columns:
                 roles[found[0]] = role
         return roles
+
+
+def weight_text(weight: Any) -> str | None:
+    return None if weight is None else str(weight).strip() or None
 
 
 def join_terms(terms: Iterable[str]) -> str:

@@ -11,7 +11,7 @@ import polars as pl
 
 from ..network import Network
 from ..progress import part, quiet
-from .assemble import Builder, numbered_pages, split_terms
+from .assemble import Builder, numbered_pages, split_terms, weight_text
 from .cells import named, quoted
 from .matrix import entries_web
 from .reading import Reading, tracked
@@ -19,6 +19,7 @@ from .reading import Reading, tracked
 _PAGE_LISTS = ("nodes", "pages", "vertices")
 _LINK_LISTS = ("links", "edges", "arcs")
 _OUT_LINKS = ("links", "outlinks", "out_links", "links_to", "targets", "out", "neighbors")
+_BATCH = 20_000
 _TYPED_BY_HAND = 100_000
 _STRING = r'"(?:[^"\\\n]|\\.)*+"?'
 _LOOSE = re.compile(rf"({_STRING})|'([^'\n]*)'|(?://|\#).*|(set\(\)|[()])|([-+\w.]+)")
@@ -166,24 +167,39 @@ def _add_pages(builder: Builder, items: list[Any]) -> None:
 
 
 def _add_links(builder: Builder, items: list[Any], two_way: bool) -> None:
-    file, links = builder.file, list[tuple[str, str, Any]]()
-    for k, item in enumerate(tracked(items, part(file.advance, 0.2, 0.7), 20_000)):
-        if isinstance(item, dict):
-            record = _record(item)
-            source, target, weight = _link_keys(tuple(record))
-            item = [record.get(source), record.get(target), record.get(weight)]
-        if not isinstance(item, list) or len(item) not in (2, 3) or None in item[:2]:
-            raise file.refusal(f"link {k + 1} needs a source and a target.")
-        weight = item[2] if len(item) > 2 else None
-        weight = weight.get("weight") if isinstance(weight, dict) else weight
-        links.append((_id(file, item[0]), _id(file, item[1]), weight))
+    sources, targets, weights = [], [], []
+    for start in tracked(range(0, len(items), _BATCH), part(builder.file.advance, 0.2, 1)):
+        found = _link_columns(builder.file, items[start : start + _BATCH], start)
+        for column, more in zip((sources, targets, weights), found, strict=True):
+            column += more
     # D3 names a link's ends by their place in the list of nodes.
     places = {str(k): page for k, page in enumerate(builder.rows)}
-    ends = {link[0] for link in links} | {link[1] for link in links}
-    if not ends <= places.keys() or ends <= builder.rows.keys():
-        places = {}
-    for source, target, weight in tracked(links, part(file.advance, 0.7, 1), 20_000):
-        builder.link(places.get(source, source), places.get(target, target), weight, two_way)
+    ends = {*sources, *targets}
+    if ends <= places.keys() and not ends <= builder.rows.keys():
+        sources, targets = [places[x] for x in sources], [places[x] for x in targets]
+    builder.links(sources, targets, weights, two_way)
+
+
+def _link_columns(file: Reading, items: list[Any], start: int) -> list[list[Any]]:
+    """The sources, targets and weights of some links, the first of which is number `start`."""
+    if set(map(type, items)) == {dict} and len(set(map(tuple, items))) == 1:
+        # Records with the same keys and plain values, as programs write them, need no closer look.
+        columns = [[item.get(key) for item in items] for key in _link_keys(tuple(items[0]))]
+        ends, weights = columns[0] + columns[1], set(map(type, columns[2]))
+        is_plain = set(map(type, ends)) == {str} and all(ends) and weights <= {str, type(None)}
+        if is_plain and _record(items[0]) is items[0] and "" not in columns[2]:
+            return columns
+    links = []
+    for number, item in enumerate(items, start + 1):
+        if isinstance(item, dict):
+            record = _record(item)
+            item = [record.get(key) for key in _link_keys(tuple(record))]
+        if not isinstance(item, list) or len(item) not in (2, 3) or None in item[:2]:
+            raise file.refusal(f"link {number} needs a source and a target.")
+        weight = item[2] if len(item) > 2 else None
+        weight = weight.get("weight") if isinstance(weight, dict) else weight
+        links.append((_id(file, item[0]), _id(file, item[1]), weight_text(weight)))
+    return [list(column) for column in zip(*links, strict=True)]
 
 
 @lru_cache
