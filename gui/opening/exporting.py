@@ -29,4 +29,4 @@ def export_web(document: Document, parent: QWidget) -> None:
     web = document.web.with_pages(document.columns)
     kinds = {suffix: writer.label for suffix, writer in files.WEB_WRITERS.items()}
     if path := ask_save_path(parent, "Export the web", web.name, kinds):
-        document.write(path, lambda progress: files.write_web(web, path))
+        document.write(path, lambda progress: files.write_web(web, path, progress))
