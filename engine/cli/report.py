@@ -4,7 +4,6 @@ import math
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ..errors import FileError
 from ..lesson.answers import read_vector
 from ..lesson.problem import Power, Problem, Style
 from ..lesson.report import report_kind, write_report
@@ -13,6 +12,7 @@ from ..text.query_files import read_queries
 from ..text.searching import complete_match
 from .options import add_rank_options, rank_from, rules_from
 from .output import note, progress_bar, report_ranking
+from .overwriting import protect_inputs
 from .source import add_source_options, open_source
 
 _NORMS = {"1": 1, "2": 2, "max": math.inf}
@@ -40,10 +40,7 @@ def run(args: Namespace) -> int:
     start = args.start if args.start_vector is None else read_vector(args.start_vector)
     rules, power = rules_from(args), Power(start, _NORMS[args.norm], args.stop)
     report_kind(args.out)
-    out = Path(args.out)
-    inputs = filter(None, [args.source, args.keywords, args.queries, *(args.pages or ())])
-    if out.exists() and any(Path(name).exists() and out.samefile(name) for name in inputs):
-        raise FileError(out, "is one of the input files. Give the report another name.")
+    protect_inputs(args, args.out)
     queries = [*args.query, *(read_queries(args.queries) if args.queries else ())]
     with progress_bar() as progress:
         web = open_source(args, part(progress, 0, 0.2))
@@ -52,7 +49,7 @@ def run(args: Namespace) -> int:
         style = Style(args.entries and args.entries == "fractions", args.sources)
         problem = Problem(web, args.alpha, rules, queries, style, power, args.saved_terms)
         ranking = rank_from(web, args, part(progress, 0.2, 0.3))
-        write_report(problem, out, ranking=ranking, progress=part(progress, 0.3, 1))
+        write_report(problem, Path(args.out), ranking=ranking, progress=part(progress, 0.3, 1))
     status = report_ranking(ranking)
-    note(f"Wrote {out}")
+    note(f"Wrote {args.out}.")
     return status

@@ -3,12 +3,11 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from ..errors import EigensurfError, FileError
+from ..errors import EigensurfError
 from ..files import write_table
 from ..network import Network
 from ..progress import Progress, part
@@ -34,6 +33,7 @@ from ..structure.signature import FIGURES, title_of
 from ..wording import count
 from .options import add_list_options
 from .output import note, print_pages, progress_bar
+from .overwriting import protect_inputs
 from .source import add_source_options, open_source
 
 _LISTED = ("degree", "clustering", "first edge score", "second edge score", "third edge score")
@@ -69,9 +69,7 @@ def run(args: Namespace) -> int:
     check_settings(args.groups)
     if args.seed < 0:
         raise EigensurfError(f"The seed must be 0 or more, not {args.seed}.")
-    read = filter(None, (args.source, args.keywords, *(args.pages or ())))
-    if args.out and Path(args.out).resolve() in {Path(path).resolve() for path in read}:
-        raise FileError(args.out, "the web is read from this file, so --out must name another.")
+    protect_inputs(args, args.out)
     with progress_bar() as progress:
         web = open_source(args, part(progress, 0, 0.15))
         found = _analyse(web, args, part(progress, 0.15, 1))

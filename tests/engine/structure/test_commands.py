@@ -70,6 +70,8 @@ def test_the_table_never_replaces_the_web(tmp_path):
     path = tmp_path / "web.csv"
     path.write_text("source,target\nA,B\n")
     assert run_command(["structure", str(path), "--out", str(path)]) == 2
+    (alias := tmp_path / "alias.csv").hardlink_to(path)
+    assert run_command(["structure", str(path), "--out", str(alias)]) == 2
     assert path.read_text() == "source,target\nA,B\n"
 
 
