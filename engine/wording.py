@@ -18,6 +18,16 @@ def score_text(score: float, digits: int = 4) -> str:
     return f"{score:.{max(digits - 1 - math.floor(math.log10(abs(score))), 0)}f}"
 
 
+def capitalised(text: str) -> str:
+    """With a capital at the start, and the rest as it is: `Log PageRank`."""
+    return text[:1].upper() + text[1:]
+
+
+def shortened(text: str, most: int) -> str:
+    """At most `most` characters, ending in … where some are left out."""
+    return text if len(text) <= most else text[: most - 1].rstrip() + "…"
+
+
 def listed(names: Sequence[str], most: int = 5, total: int | None = None) -> str:
     """`A`, `A and B`, `A, B, C and 12 more`. Give `total` where `names` is only the start."""
     shown = list(names[:most])

@@ -11,6 +11,7 @@ from ..errors import EigensurfError
 from ..memory import require_memory
 from ..network import Network
 from ..progress import Progress, quiet
+from ..sampling import fair_sample
 from ..structure.components import plain_links
 from ..structure.measures import MEASURES, page_measures
 from ..wording import count, listed
@@ -98,7 +99,7 @@ class Table:
 
     def sampled(self, size: int) -> tuple["Table", Ints]:
         """Which of so many pages to draw, and the table with a note if they are not all."""
-        drawn = to_draw(size)
+        drawn = fair_sample(size, MOST_DRAWN)
         note = f"The plot shows {len(drawn):,} of the {size:,} pages."
         return self.noting(note) if len(drawn) < size else self, drawn
 
@@ -182,10 +183,3 @@ def scaling(x: Floats, centre: bool, standardise: bool) -> tuple[Floats, Floats]
     width = x.shape[1]
     spread = x.std(axis=0) if standardise else np.ones(width)
     return x.mean(axis=0) if centre else np.zeros(width), np.where(spread > 0, spread, 1)
-
-
-def to_draw(size: int, most: int = MOST_DRAWN) -> Ints:
-    """All of 0 … size − 1 or, of too many to draw, a fair sample in order."""
-    if size <= most:
-        return np.arange(size)
-    return np.sort(np.random.default_rng(0).choice(size, most, replace=False))

@@ -12,11 +12,12 @@ from ..errors import EigensurfError
 from ..memory import require_memory
 from ..network import Network
 from ..progress import Progress, part, quiet
+from ..sampling import fair_sample
 from ..wording import count, listed
 from .checks import matrix
 from .columns import as_column, as_labels, for_each_page
 from .digits import bitmap_shape
-from .features import TERMS, Feature, Table, as_features, feature_table, to_draw
+from .features import TERMS, Feature, Table, as_features, feature_table
 from .self_organising import PASSES, PER_PASS, RADIUS, SIDE, Flips, Map, flip_test, organising
 
 MOST_TERMS = 200
@@ -147,7 +148,7 @@ def map_pages(
         names = pl.Series(table.names)[x.argmax(axis=1)]
     else:
         names = web.labels[rows]
-    sample = to_draw(len(rows), _MOST_SAMPLED)
+    sample = fair_sample(len(rows), _MOST_SAMPLED)
     sample = np.union1d(sample, names.is_not_null().arg_true()[:1].to_numpy())
     few, bitmaps = (x[sample], names[sample]), x if shape else None
     kinds, notes = [], table.notes

@@ -76,6 +76,11 @@ class PageRegression:
         back = self.level * (np.arange(len(names)) == len(self.features))
         return pl.DataFrame({"feature": names} | {key: v + back for key, v in values.items()})
 
+    def weightiest(self, most: int) -> Ints:
+        """The features whose final weights are largest in size, in the order of `features`."""
+        sizes = np.abs(self.posterior.mean[: len(self.features)])
+        return np.sort(np.argsort(-sizes)[:most])
+
     def columns(self) -> pl.DataFrame:
         """For each page of the web: its value, the prediction with its band, and the residual."""
         mean = self.posterior.predict(self.x)[0] + self.level

@@ -11,7 +11,7 @@ from ..network import UNTITLED
 from ..picture import layout
 from ..progress import Progress, part, quiet
 from ..rank import Ranking, Rules
-from ..wording import count
+from ..wording import count, shortened
 from . import course, smoothing
 from .blocks import Block, Paper, Section, Table, WebFigure, header, say
 from .connecting import connection_step
@@ -126,6 +126,6 @@ def link_table(problem: Problem) -> Table:
     keywords = problem.web.pages["keywords"].gather(problem.pages).to_list()
     for line, terms in zip(cells, keywords, strict=True):
         text = one_line(", ".join(terms or ()))
-        line.append(text if len(text) <= 300 else text[:299] + "…")
+        line.append(shortened(text, 300))
     titles = header("Page", "Links to", "Keywords")
     return Table(rich("The links and keywords."), titles, cells, "www")

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from ..network import Network
+from ..wording import shortened
 from .columns import group_columns
 from .index import index_of, richest_field
 from .tree import Term
@@ -75,7 +76,11 @@ def page_text(web: Network, row: int) -> tuple[list[str], str]:
     text = re.sub(r"(?<=[^\n]{55})\r?\n(?=\w)", " ", str(page.get("text") or "")[:_READ])
     parts = [text, keywords and f"Keywords: {keywords}"]
     text = "\n\n".join(filter(None, parts)) or web.label(row)[:_READ]
-    return [f"{name}: {str(value)[:100]}" for name, value in facts], text
+    return [f"{name}: {_fact(value)}" for name, value in facts], text
+
+
+def _fact(value: object) -> str:
+    return f"{value:.7g}" if isinstance(value, float) else shortened(str(value), 100)
 
 
 def _keywords(keywords: list[str], wanted: set[str]) -> Excerpt:

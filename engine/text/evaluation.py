@@ -43,9 +43,14 @@ class Evaluation:
         """Queries × `MEASURES` for one of the blends."""
         return self.values[:, np.abs(self.blends - blend).argmin()]
 
+    @property
+    def means(self) -> Floats:
+        """Blends × `MEASURES`, over the queries."""
+        return self.values.mean(axis=0)
+
     def best_blend(self) -> float:
         """The blend with the highest mean nDCG; of equals, that with the least PageRank."""
-        return float(self.blends[self.values[:, :, 2].mean(axis=0).argmax()])
+        return float(self.blends[self.means[:, 2].argmax()])
 
     def mean(self, blend: float = 0) -> dict[str, float]:
         return dict(zip(MEASURES, self.of(blend).mean(axis=0).tolist(), strict=True))

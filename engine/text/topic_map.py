@@ -11,6 +11,7 @@ from ..picture.plane import as_points, as_positions, sunflower
 from ..picture.spacing import parted
 from ..picture.stress import off_discs
 from ..progress import Progress, quiet
+from ..sampling import fair_sample
 from .columns import groups_of
 from .topic_model import Topics
 
@@ -42,7 +43,7 @@ def scatter(topics: Topics, axes: tuple[int, int], column: pl.Series | None = No
     """The pages on two components, grouped by a column of the whole web. The sample is fixed."""
     rows = topics.rows
     sampled = np.zeros(len(rows), bool)
-    sampled[np.random.default_rng(0).choice(len(rows), min(len(rows), MOST_POINTS), False)] = True
+    sampled[fair_sample(len(rows), MOST_POINTS)] = True
     groups = {"": np.arange(len(rows))} if column is None else groups_of(column.gather(rows))
     if column is not None and column.dtype != pl.String:
         groups = {f"{column.name} {name}": places for name, places in groups.items()}

@@ -77,7 +77,8 @@ class ClassifyLab(Lab[PageClasses]):
         shares = {HELD_OUT: f"{HELD_OUT:.0%} at random", 0.5: "50% at random", 0.0: "None"}
         self.held_out.set_options({name: f"As “{name}” says" for name in splits} | shares)
         if fresh:
-            self.labels.set_value(next(iter(self._labels), _SELECTION))
+            own = (name for name in self._labels if name in self.document.web.pages.columns)
+            self.labels.set_value(next(own, _SELECTION))
             self.held_out.set_value(splits[0] if splits else HELD_OUT)
             # A table that brings its own test set is an exercise, to be taken as it is given.
             self.intercept.setChecked(not splits)

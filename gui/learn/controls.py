@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 
 from ...engine.learn.features import Feature
 from ..widgets.basics import Choice, ElidedLabel, button, column, described, label, row, tooltip
-from ..widgets.inputs import tick_box, whole_number
+from ..widgets.inputs import seed_box, tick_box, whole_number
 from ..widgets.slider import NumberBox
 
 _AUTOMATIC = "automatic"
@@ -149,7 +149,8 @@ class Form(QWidget):
         return self.named(box, name, tip)
 
     def seed(self, what: str) -> QSpinBox:
-        return self.whole("Seed", f"Another seed draws {what} anew.", 0, (0, 999_999))
+        tip = f"Another seed draws {what} anew."
+        return self.named(seed_box(tip, self._changed), "Seed", tip)
 
     def ticks(self, tips: Mapping[str, str]) -> list[QCheckBox]:
         boxes = [tick_box(name, tip, self._changed) for name, tip in tips.items()]

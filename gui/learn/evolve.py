@@ -8,11 +8,11 @@ import polars as pl
 from PySide6.QtWidgets import QLineEdit
 
 from ...engine.learn.circuit import PARITY_BREEDING, LearnedParity, learn_parity
-from ...engine.learn.features import to_draw
 from ...engine.learn.genetic import MOST_GENERATIONS, MOST_POPULATION, Breeding
 from ...engine.learn.lifting import MOST_LINKS, Lift, lift, link_breeding, middling_page
 from ...engine.progress import Progress
-from ...engine.wording import count, score_text
+from ...engine.sampling import fair_sample
+from ...engine.wording import count, score_text, shortened
 from ..document import Document
 from ..state import Emphasis, Notice
 from ..widgets.basics import button, column, stacked
@@ -194,7 +194,7 @@ class EvolveLab(Lab[Result]):
         before, best, answers = result.before, result.best, result.answers
         rows = [(name, a.score, a.rank) for name, a in {"No new links": before, **answers}.items()]
         return Summary(
-            f"{result.web.label(result.page)[:60]}: score {score_text(before.score)} → "
+            f"{shortened(result.web.label(result.page), 30)}: score {score_text(before.score)} → "
             f"{score_text(best.score)}, rank {before.rank:,} → {best.rank:,}",
             result.verdict,
             result.notes,
@@ -207,7 +207,7 @@ class EvolveLab(Lab[Result]):
 
     def present(self, result: Result) -> None:
         evolution = result.evolution
-        at = np.union1d(to_draw(len(evolution.best), 500), [0, evolution.generations])
+        at = np.union1d(fair_sample(len(evolution.best), 500), [0, evolution.generations])
         marks: list[Mark] = [
             Line(at, evolution.mean[at], "page", "mean of the population", width=1.5, dash=2),
             Line(at, evolution.best[at], label="best of the generation", width=2.5),
@@ -264,4 +264,4 @@ class EvolveLab(Lab[Result]):
 
 def _short_name(result: Lift, row: int) -> str:
     name = result.web.label(row)
-    return "this page" if row == result.page and len(name) > 14 else name
+    return "this page" if row == result.page and len(name) > 14 else shortened(name, 18)

@@ -7,13 +7,14 @@ from typing import Any, ClassVar, Generic, TypeVar
 import polars as pl
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLayout, QMenu, QTabBar
+from PySide6.QtWidgets import QLayout, QMenu
 
 from ...engine.errors import EigensurfError
 from ...engine.examples import examples
 from ...engine.learn.columns import label_columns
 from ...engine.progress import Progress
 from ...engine.rank import Rules
+from ...engine.wording import capitalised
 from ..document import Document
 from ..jobs import Job
 from ..state import Emphasis, Encoding
@@ -21,22 +22,24 @@ from ..widgets.basics import (
     box,
     button,
     column,
-    described,
     label,
     row,
     scrolling,
     stacked,
+    tab_bar,
     with_role,
 )
+from ..widgets.compact_table import CompactTable
 from ..widgets.panel import Needs, Panel
 from ..widgets.picture_export import export_picture
-from ..widgets.table import DataTable, export_table
+from ..widgets.table import export_table
 from .controls import Form, Player
 
 R = TypeVar("R")
 Labels = dict[str, list[str]]
 
 _READY = "Choose the inputs on the left, or leave them as they are, and press Run."
+_PAGES = {"How it works": "The method, in a paragraph.", "Result": "The last run, as a table."}
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +102,7 @@ class Lab(Panel, Generic[R]):
         self._views = stacked(waiting, self._stage)
         self.setLayout(column(self._views))
 
-        self.table = DataTable(document, f"{self.title} result")
+        self.table = CompactTable(document, f"{self.title} result")
         tip = "Add the result to the pages as a column, and colour the graph by it."
         self.send_button = button("Send to graph", self.send, tip, checkable=True)
         self.export_button = button("Export", tip="Save the result as a table or a picture.")
@@ -107,11 +110,7 @@ class Lab(Panel, Generic[R]):
         menu.aboutToShow.connect(lambda: self._fill_export(menu))
         about = label(self.about, wrap=True)
         about.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self._tabs = described(
-            QTabBar(usesScrollButtons=False), f"{self.title}: explanation and result"
-        )
-        self._tabs.addTab("How it works")
-        self._tabs.addTab("Result")
+        self._tabs = tab_bar(f"{self.title}: explanation and result", _PAGES)
         pages = stacked(scrolling(box(column(about, margin=4))), self.table)
         self._tabs.currentChanged.connect(pages.setCurrentIndex)
         above = row(self._tabs, None, self.send_button, self.export_button, spacing=4)
@@ -287,7 +286,8 @@ class Lab(Panel, Generic[R]):
         self._put_on_stage(result, summary)
         if not self._tabs.isTabEnabled(1):
             self._offer_result(True)
-        self.table.show_frame(summary.table, tips=summary.tips)
+        tips = {capitalised(name): tip for name, tip in summary.tips.items()}
+        self.table.show_frame(summary.table.rename(capitalised), tips=tips)
         self.send_button.setEnabled(summary.pages is not None)
         self.send()
         self.light(summary.emphasis)

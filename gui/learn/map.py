@@ -14,7 +14,7 @@ from ...engine.learn.digits import read_digits
 from ...engine.learn.features import LOG_LINKS, TERMS, columns_among, offered
 from ...engine.learn.page_map import PageMap, map_pages
 from ...engine.learn.self_organising import MOST_PASSES, MOST_SIDE, PASSES, RADIUS, SIDE
-from ...engine.wording import count
+from ...engine.wording import count, shortened
 from ..document import Document
 from ..jobs import Job
 from ..widgets.basics import box, button, column, described, label, row
@@ -80,8 +80,9 @@ class MapLab(Lab[PageMap]):
     def offer(self, labels: Labels, fresh: bool) -> None:
         self.labels.set_options({_OWN_NAMES: "Names or terms"} | {name: name for name in labels})
         if fresh:
-            kinds = self.document.columns.schema
-            likely = (name for name in labels if is_answer(name) or not kinds[name].is_numeric())
+            kinds = self.document.web.pages.schema
+            own = (name for name in labels if name in kinds)
+            likely = (name for name in own if is_answer(name) or not kinds[name].is_numeric())
             self.labels.set_value(next(likely, _OWN_NAMES))
             self.typed.clear()
         self._offer_features(fresh)
@@ -171,7 +172,7 @@ class MapLab(Lab[PageMap]):
         self.view.answer = None
         try:
             self.view.answer = cell = int(stage.labelled_cells([self._input(result)])[0])
-            self.answer.setText(f"Read as “{str(stage.labels[cell])[:40]}”")
+            self.answer.setText(f"Read as “{shortened(str(stage.labels[cell]), 40)}”")
             self.hint.setText("Its cell has the orange frame.")
         except EigensurfError as refusal:
             self.hint.setText(str(refusal))

@@ -10,7 +10,7 @@ from ...engine.learn.page_regression import PageRegression, log_scores, regress_
 from ...engine.learn.regression import LEVEL
 from ...engine.progress import Progress, part
 from ...engine.rank import pagerank
-from ...engine.wording import count
+from ...engine.wording import count, shortened
 from ..document import Document
 from ..state import Emphasis
 from ..widgets.basics import button, column, row
@@ -187,12 +187,12 @@ class RegressLab(Lab[PageRegression]):
         return f"{glimpse.seen:,} of {count(len(result.rows), 'page')} seen"
 
     def _draw_weights(self, result: PageRegression, step: int) -> None:
-        largest = np.argsort(-np.abs(result.posterior.mean[: len(result.features)]))
-        weights = result.weights(step)[np.sort(largest[:_MOST_WEIGHTS])]
+        weights = result.weights(step)[result.weightiest(_MOST_WEIGHTS)]
+        all_shown = weights.height == len(result.features)
         lines = np.arange(weights.height)
         gaps = np.full(weights.height, np.nan)
         ends = np.column_stack([weights["low"], weights["high"], gaps]).ravel()
-        names = [name if len(name) < 20 else name[:18] + "…" for name in weights["feature"]]
+        names = [shortened(name, 19) for name in weights["feature"]]
         self.weights.draw(
             [
                 Guide(x=0),
@@ -201,7 +201,7 @@ class RegressLab(Lab[PageRegression]):
                 Points(weights["mean"], lines, label="MAP", size=6),
                 Points(weights["ridge"], lines, "hit", "ridge", size=13, hollow=True),
             ],
-            Axis("weight" if len(largest) <= _MOST_WEIGHTS else f"{_MOST_WEIGHTS} largest weights"),
+            Axis("weight" if all_shown else f"{_MOST_WEIGHTS} largest weights"),
             Axis(flipped=True, limits=(-0.6, len(lines) - 0.4), ticks=dict(enumerate(names))),
         )
 

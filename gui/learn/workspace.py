@@ -1,11 +1,12 @@
 """Learn: a lab's inputs, its plots, and the graph above its result."""
 
-from PySide6.QtWidgets import QTabBar, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ...engine.learn.digits import bitmap_shape
 from ..canvas.view import GraphView
 from ..document import Document
-from ..widgets.basics import button, card, column, described, row, split, stacked, tooltip
+from ..widgets.basics import card, column, split, stacked, tab_bar, tab_through
+from ..widgets.graph_tools import add_tools
 from .classify import ClassifyLab
 from .evolve import EvolveLab
 from .map import MapLab
@@ -20,12 +21,9 @@ class LearnWorkspace(QWidget):
         self.map, self.evolve = MapLab(document), EvolveLab(document)
         self.labs = (self.classify, self.regress, self.map, self.evolve)
         self.graph = GraphView(document)
-        fit = button("Fit", self.graph.fit, "Bring the whole web into view.")
-        self.graph.setLayout(column(row(fit, None), None, margin=8))
+        add_tools(self.graph)
 
-        self.tabs = described(QTabBar(expanding=False, usesScrollButtons=False), "Lab")
-        for lab in self.labs:
-            self.tabs.setTabToolTip(self.tabs.addTab(lab.title), tooltip(lab.question))
+        self.tabs = tab_bar("Lab", {lab.title: lab.question for lab in self.labs})
         inputs = stacked(*(lab.inputs for lab in self.labs))
         stages = stacked(*self.labs)
         results = stacked(*(lab.results for lab in self.labs))
@@ -36,6 +34,7 @@ class LearnWorkspace(QWidget):
         left.setMinimumWidth(272)
         right = split((card(self.graph, margin=3), 54), (card(results), 46), vertical=True)
         self.setLayout(column(split((left, 20), (card(stages), 48), (right, 32))))
+        tab_through(self.tabs, inputs, stages, self.graph, results)
         document.opened.connect(self._follow_example)
         self._follow_example()
 

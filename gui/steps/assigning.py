@@ -19,7 +19,7 @@ from ..document import Document
 from ..rules_dialog import PRESET_NAMES
 from ..widgets.basics import STRETCH, Choice, button, card, column, described, label, row
 from ..widgets.file_dialogs import ask_folder
-from ..widgets.inputs import whole_number
+from ..widgets.inputs import seed_box, whole_number
 from ..widgets.messages import ask
 
 _ABOUT = (
@@ -59,7 +59,7 @@ class AssignmentsDialog(QDialog):
         self.alpha.setRange(0, 1)
         self.alpha.setSingleStep(0.05)
         self.alpha.setValue(DEFAULT_ALPHA)
-        self.seed = whole_number("Seed", "Another seed gives other webs.", (0, 10**9), usual.seed)
+        self.seed = seed_box("Another seed gives other webs.", value=usual.seed)
         self.problem = label(role="problem", wrap=True)
         self.problem.setMargin(6)
         self.make = button("Choose a folder…", self._choose, role="primary")

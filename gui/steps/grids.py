@@ -24,6 +24,7 @@ from ...engine.arrays import Ints
 from ...engine.lesson.blocks import Matrix, Side, Table
 from ...engine.lesson.copying import table_text
 from ...engine.lesson.notation import breakable, html, plain
+from ...engine.wording import shortened
 from ..document import Document
 from ..state import Emphasis, no_rows
 from ..theme import colour, number_font, theme
@@ -181,7 +182,7 @@ class MatrixGrid(Grid):
     def emphasis_at(self, cell: Cell) -> Emphasis | None:
         if (link := self.block.link(*cell)) is None:
             return super().emphasis_at(cell)
-        source, target = (self._web.label(row)[:24] for row in link)
+        source, target = (shortened(self._web.label(row), 24) for row in link)
         if not self.block.values[cell]:
             return Emphasis(f"no link from {source} to {target}", np.array(link))
         entry = self.block.cells[cell[0]][cell[1]]

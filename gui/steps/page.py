@@ -23,7 +23,16 @@ from ...engine.lesson.numbers import decimal
 from ..document import Document
 from ..state import Notice
 from ..theme import font
-from ..widgets.basics import STRETCH, box, button, column, row, scrolling, with_role
+from ..widgets.basics import (
+    STRETCH,
+    box,
+    button,
+    column,
+    row,
+    scrolling,
+    tab_through,
+    with_role,
+)
 from ..widgets.marks import Cells, Guide, Line, Points
 from ..widgets.plot import Axis, Plot
 from .grids import Grid, MatrixGrid, TableGrid
@@ -252,6 +261,7 @@ class Page(QScrollArea):
             self._layout.removeWidget(part)
             part.hide()
             part.deleteLater()
+        tab_through(self, *self.parts)
 
     def reveal_heading(self, ending: str) -> None:
         """Scroll to the heading that ends so, once the new blocks have been laid out."""

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from ...engine.errors import EigensurfError
 from ...engine.lesson.problem import NORMS, PRINTED_PAGES
+from ...engine.wording import shortened
 from ..document import Document
 from ..widgets.basics import STRETCH, Choice, captioned, column, described, label, row
 from .options import options_of
@@ -58,7 +59,7 @@ class PowerControls(QWidget):
         if isinstance(start, str):
             starts[start] = f"All on {start[:30]}"
         for page in self._options.problem().pages if small else self._document.selection[-1:]:
-            starts[web.pages["id"][int(page)]] = f"All on {web.label(page)[:30]}"
+            starts[web.pages["id"][int(page)]] = f"All on {shortened(web.label(page), 30)}"
         self.start.set_options(starts)
         self.start.set_value(_TYPED if typing else start)
         self._read_vector()

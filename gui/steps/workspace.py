@@ -1,4 +1,4 @@
-"""Steps: the working on the left; the graph, and what to do with the working, on the right."""
+"""Steps: the working on the left; what to do with it, and the graph, on the right."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -6,6 +6,7 @@ from ...engine.lesson.problem import PRINTED_PAGES
 from ..canvas.view import GraphView
 from ..document import Document
 from ..widgets.basics import GAP, STRETCH, box, button, card, column, label, row, split, stacked
+from ..widgets.graph_tools import add_tools
 from ..widgets.panel import Needs
 from .actions import check_answer, export_report, make_assignments
 from .working import Working
@@ -17,8 +18,7 @@ class StepsWorkspace(QWidget):
         self._document = document
         self.working = Working(document)
         self.graph = GraphView(document)
-        fit = button("Fit", self.graph.fit, "Bring the whole web into view.")
-        self.graph.setLayout(column(row(fit, STRETCH), STRETCH, margin=8))
+        add_tools(self.graph)
         self.check = button(
             "Check my answer…",
             lambda: check_answer(document, self),
@@ -41,7 +41,8 @@ class StepsWorkspace(QWidget):
             document, "Steps works through a web. Open one, or draw one in Explore.", "cars"
         )
         self._stack = stacked(self.working, needs)
-        right = box(column((card(self.graph, margin=3), 1), actions, spacing=GAP))
+        # The actions stand on top, since notices lie over the foot of the window.
+        right = box(column(actions, (card(self.graph, margin=3), 1), spacing=GAP))
         self.setLayout(column(split((card(self._stack, margin=14), 62), (right, 38))))
         document.web_changed.connect(self._show_what_fits)
         self._show_what_fits()

@@ -8,7 +8,8 @@ from ...engine.structure import MEASURES
 from ..canvas.view import GraphView
 from ..document import Document
 from ..state import Encoding
-from ..widgets.basics import Choice, button, label, row
+from ..widgets.basics import Choice, label, row
+from ..widgets.graph_tools import fit_button
 
 _SCORE = ""
 
@@ -28,12 +29,9 @@ class GraphTools(QWidget):
         self.colour = Choice("Colour by", (), self._colour_by, "What the discs’ colours show.")
         self.area = Choice("Size by", (), self._size_by, "What the discs’ areas show.")
         for choice in (self.colour, self.area):
-            choice.setSizeAdjustPolicy(
-                choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-            )
-            choice.setMinimumContentsLength(4)
+            choice.let_shrink()
             choice.setMaxVisibleItems(24)
-        fit = button("Fit", graph.fit, "Bring the whole web into view.")
+        fit = fit_button(graph)
         colour, size = label("Colour", "caption"), label("Size", "caption")
         self.setLayout(row(fit, colour, (self.colour, 1), size, (self.area, 1), spacing=6))
         document.columns_changed.connect(self._list_columns)

@@ -12,12 +12,14 @@ from ...engine.progress import Progress, part
 from ...engine.structure import Groups, Origin, group_origins, groups
 from ...engine.structure.columns import beside
 from ...engine.structure.groups import GROUPS, MOST_GROUPS, Grouping
+from ...engine.wording import count
 from ..document import Document
 from ..state import Emphasis
 from ..widgets.basics import Choice, column, label, row
+from ..widgets.compact_table import CompactTable
 from ..widgets.inputs import whole_number
 from .graph_tools import GraphTools
-from .view import LINE, CompactTable, StructureView
+from .view import StructureView
 
 _METHODS = {"by_centre": "Groups by centre", "fuzzy": "Fuzzy groups"}
 _METHOD_TIP = (
@@ -66,10 +68,10 @@ class GroupsView(StructureView):
 
     def analysis(self) -> Callable[[Progress], Found]:
         """Work that finds the groups under the present settings, and the origin of each."""
-        web, count, method = self.document.web, self.count.value(), self.method.value
+        web, wanted, method = self.document.web, self.count.value(), self.method.value
 
         def work(job: Progress) -> Found:
-            found = groups(web, count, progress=part(job, 0, 0.7))
+            found = groups(web, wanted, progress=part(job, 0, 0.7))
             grouping = getattr(found, method)
             return found, grouping, group_origins(web, grouping, part(job, 0.7, 1))
 
@@ -103,10 +105,8 @@ class GroupsView(StructureView):
         found, grouping, origins = result
         document = self.document
         self._shown = grouping, columns[0 if grouping is found.by_centre else 1]
-        fewer = f"There are linked pages for only {found.count}. " * (
-            found.count < self.count.value()
-        )
-        self.summary.setText(fewer + found.summary)
+        fewer = f"The linked pages are enough for only {count(found.count, 'group')}. "
+        self.summary.setText(fewer * (found.count < self.count.value()) + found.summary)
         table = {
             "Group": np.arange(found.count) + 1,
             "Centre": document.web.labels[found.centres],
@@ -118,7 +118,7 @@ class GroupsView(StructureView):
         # A long title gives way, so that the verdicts can be read in full.
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.table.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
-        self.table.setFixedHeight(min(found.count, 8) * LINE + 32)
+        self.table.set_lines(min(found.count, 8))
         shares = dict.fromkeys(lines.columns, "The page’s membership in this fuzzy group.")
         self.members.show_frame(lines, rows, shares | _TIPS | {"Page": ""})
         self.members.mirror_selection()

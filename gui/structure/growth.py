@@ -11,7 +11,7 @@ from ...engine.structure.models import MODELS, MOST_LINKS_EACH, MOST_PAGES, SETT
 from ...engine.structure.scores import PROFILE_PAGES, Profile, model_profiles, profile
 from ..document import Document
 from ..widgets.basics import Choice, box, button, captioned, column, described, label, row, rule
-from ..widgets.inputs import whole_number
+from ..widgets.inputs import seed_box, whole_number
 from ..widgets.marks import Line
 from ..widgets.panel import Panel
 from ..widgets.plot import Axis, Plot
@@ -26,11 +26,10 @@ class GrowthView(Panel):
         self.model.set_value("preferential")
         changed = self.invalidate
         self.pages = whole_number("Pages", "How many pages.", (2, MOST_PAGES), 1000, changed)
-        self.pages.setGroupSeparatorShown(True)
         tip = "The mean number of out-links."
         self.links = whole_number("Links a page", tip, (1, MOST_LINKS_EACH), 4, changed)
         tip = "The same seed and settings always give the same web."
-        self.seed = whole_number("Seed", tip, (0, 999_999), 0, changed)
+        self.seed = seed_box(tip, changed)
         self.settings = {name: self._setting(name) for name in SETTINGS}
         self._boxes = {
             name: box(captioned(name.capitalize(), field)) for name, field in self.settings.items()

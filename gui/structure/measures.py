@@ -9,10 +9,11 @@ from ...engine.structure.columns import beside, structure_columns
 from ...engine.structure.measures import top_pages
 from ..document import Document
 from ..widgets.basics import Choice, button, column, label, row
+from ..widgets.compact_table import CompactTable
 from ..widgets.table import export_table
 from .against import AgainstPageRank
 from .graph_tools import GraphTools
-from .view import CompactTable, StructureView
+from .view import StructureView
 
 
 class MeasuresView(StructureView):
@@ -23,10 +24,11 @@ class MeasuresView(StructureView):
         self.measure = Choice("Measure", list(MEASURES), lambda _: self.invalidate(), tip)
         self.measure.setMaxVisibleItems(len(MEASURES))
         self.about = label(role="muted", wrap=True)
+        self.title = label(role="heading")
         self.table = CompactTable(document, "Top 20")
         self.against = AgainstPageRank(document, "Measure against PageRank")
         export = button("Export all…", self.export, "Save every measure of every page as a table.")
-        left = column(label("Top 20", "heading"), (self.table, 1), spacing=4)
+        left = column(self.title, (self.table, 1), spacing=4)
         right = column(label("Against PageRank", "heading"), (self.against, 1))
         body = column(
             row(self.measure, (self.about, 1), export, spacing=12),
@@ -49,6 +51,7 @@ class MeasuresView(StructureView):
         def show(found: tuple[pl.Series, pl.DataFrame, Ints]) -> None:
             values, lines, rows = found
             self.about.setText(MEASURES[name])
+            self.title.setText(f"Top {lines.height}")
             self.table.show_frame(lines, rows, {name.capitalize(): MEASURES[name]})
             self.against.show_measure(values)
             if self.isVisible():

@@ -16,10 +16,11 @@ from ..document import Document
 from ..state import Emphasis
 from ..theme import number_font
 from ..widgets.basics import Choice, box, button, column, described, label, row, tooltip
+from ..widgets.compact_table import CompactTable
 from ..widgets.marks import Cells, Mark, Note
 from ..widgets.plot import Axis, Plot
 from .groups import GroupsView
-from .view import CompactTable, StructureView
+from .view import StructureView
 
 _WHOLE = -1
 _CHANCES_TIP = (
@@ -102,7 +103,7 @@ class OriginView(StructureView):
         self.grow = button("Grow a larger web to try it on", tip=tip)
         tested = column(self.accuracy, self.confusion, spacing=0)
         middle = row((self._own[0], 1), (tested, 1), spacing=24)
-        body = column(self.reason, row(self.grow, None), middle, (self._own[1], 1000), None)
+        body = column(row((self.reason, 1), self.grow), middle, (self._own[1], 1000), None)
         self.set_body(body, row((self.verdict, 1), label("Origin of", "muted"), self.subject))
         self._draw_confusion()
         self._list_groups()

@@ -46,6 +46,7 @@ class SignatureView(StructureView):
         self.kind = Choice("Degree", DEGREES, lambda _: self._draw_degrees(), "What is counted.")
         self.degrees, self.components = Plot("Degree distribution"), Plot("Component sizes")
         self.law = label(wrap=True, tip=_LAW_TIP)
+        self.law.setContentsMargins(0, 0, 0, 8)
         left = box(
             column(
                 label("Figures", "heading"),

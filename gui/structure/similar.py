@@ -9,10 +9,11 @@ from ...engine.structure.columns import free_name
 from ...engine.structure.similarity import BUSIEST, Pairs
 from ..document import Document
 from ..widgets.basics import ElidedLabel, box, column, label, row, stacked
+from ..widgets.compact_table import CompactTable
 from ..widgets.panel import Needs
 from .against import AgainstPageRank
 from .graph_tools import GraphTools
-from .view import CompactTable, StructureView
+from .view import StructureView
 
 _ABOUT = (
     "Neighbourhood similarity is the number of neighbours that two pages share, over the number "

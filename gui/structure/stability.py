@@ -9,7 +9,7 @@ from ...engine.structure.stability import FIRST_SAMPLE
 from ...engine.wording import count
 from ..document import Document
 from ..widgets.basics import Choice, button, column, label, row, tooltip
-from ..widgets.inputs import whole_number
+from ..widgets.inputs import seed_box
 from ..widgets.marks import Line, Mark, Points
 from ..widgets.plot import Axis, Plot
 from ..widgets.table import export_table
@@ -27,7 +27,7 @@ class StabilityView(StructureView):
         super().__init__(document)
         self._found: Stability | None = None
         tip = "Each seed takes the pages in another random order."
-        self.seed = whole_number("Seed", tip, (0, 999_999), 0, self.invalidate)
+        self.seed = seed_box(tip, self.invalidate)
         self.export = button("Export…", self._export, "Save every figure of every step as a table.")
         titles = {name: title_of(name) for name in FIGURES if name != "pages"}
         self.figures: list[tuple[Choice, Plot]] = []

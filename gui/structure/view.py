@@ -7,16 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLayout
 
-from ..document import Document
 from ..jobs import Job
 from ..widgets.basics import STRETCH, box, button, column, label, row, stacked
 from ..widgets.panel import Needs, Panel
-from ..widgets.table import DataTable
 
 T = TypeVar("T")
-
-LINE = 22
-"""The height of a line of a table."""
 
 _NEEDS_LINKS = "This view needs a web with links.\nOpen one, or grow one under “Growth models”."
 
@@ -77,12 +72,3 @@ class StructureView(Panel):
             label=doing,
             **options,
         )
-
-
-class CompactTable(DataTable):
-    def __init__(self, document: Document, name: str) -> None:
-        super().__init__(document, name)
-        self.setStyleSheet("QTableView::item { padding: 0 4px; }")
-        self.verticalHeader().setMinimumSectionSize(LINE)
-        self.verticalHeader().setDefaultSectionSize(LINE)
-        self.model().modelReset.connect(self.scrollToTop)

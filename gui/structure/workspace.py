@@ -1,12 +1,19 @@
 """Structure: the graph, beside seven views of what kind of web it is."""
 
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QTabBar, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ...engine.structure.columns import beside, structure_columns
 from ..canvas.view import GraphView
 from ..document import Document
-from ..widgets.basics import card, column, described, row, split, stacked, tooltip
+from ..widgets.basics import (
+    card,
+    column,
+    row,
+    split,
+    stacked,
+    tab_bar,
+)
 from ..widgets.panel import Panel
 from .graph_tools import GraphTools
 from .groups import GroupsView
@@ -41,9 +48,7 @@ class StructureWorkspace(Panel):
         self.origin = OriginView(document, self.groups)
         self.stability = StabilityView(document)
 
-        self.tabs = described(QTabBar(expanding=False, usesScrollButtons=False), "View")
-        for name, tip in VIEWS.items():
-            self.tabs.setTabToolTip(self.tabs.addTab(name), tooltip(tip))
+        self.tabs = tab_bar("View", VIEWS)
         self._views = stacked(
             self.signature,
             self.measures,

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from ..document import Document
 from ..widgets.basics import ElidedLabel, column, label
-from ..widgets.table import DataTable
+from ..widgets.compact_table import CompactTable
 from .options import COLUMN_TIPS
 
 HEADINGS = {"term": "Term", "weight": "Weight", "part": "Adds", "source": "Comes from"}
@@ -25,8 +25,7 @@ class Account(QWidget):
         super().__init__()
         self.heading = ElidedLabel(role="heading")
         self.text = label(role="caption", wrap=True)
-        self.table = DataTable(document, name)
-        self.table.verticalHeader().setDefaultSectionSize(24)
+        self.table = CompactTable(document, name)
         self.setLayout(column(self.heading, self.text, (self.table, 100), None, spacing=4))
 
     def invite(self, text: str) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 from PySide6.QtCore import Signal
 
@@ -15,6 +14,7 @@ from ...engine.text.tokens import plain_words
 from ...engine.wording import count
 from ..document import Document
 from ..widgets.basics import button, card, column, label, row, split, stacked
+from ..widgets.compact_table import CompactTable
 from ..widgets.file_dialogs import ask_file
 from ..widgets.inputs import whole_number
 from ..widgets.marks import Line, Points
@@ -57,8 +57,8 @@ class JudgingPanel(Panel):
         self.cutoff = whole_number("Depth", tip, (1, 1000), 10, self.invalidate)
         self.blend = BlendSlider()
         self.blend.changed.connect(self._show_blend)
-        self.means = DataTable(document, "Means over the queries")
-        self.means.setFixedHeight(118)
+        self.means = CompactTable(document, "Means over the queries")
+        self.means.set_lines(3)
         self.plot = Plot("Quality against PageRank’s share")
         self.plot.clicked.connect(lambda x, y: self.blend.set_share(x))
         self.queries = DataTable(document, "Judged queries")
@@ -67,6 +67,7 @@ class JudgingPanel(Panel):
         tip = "Choose the file of queries. If it has no judgements, a second file is asked for."
         first = button("Open judged queries…", self.ask, tip, role="primary")
         another = button("Open others…", self.ask, tip)
+        self.needs.message.setMargin(12)
         start = card(None, self.needs, row(None, first, None), None)
         depth = row(label("Judge the first", "muted"), self.cutoff, label("hits", "muted"), None)
         about = label(
@@ -138,7 +139,7 @@ class JudgingPanel(Panel):
         self.verdict.setText(result.verdict)
         judged = count(len(result.queries), "judged query", "judged queries")
         self.note.setText(" ".join([f"{judged}.", *result.notes]))
-        means = result.values.mean(axis=0)
+        means = result.means
         lines = [
             Line(result.blends, means[:, k], k, name, dash=2 - k)
             for k, name in enumerate(("Precision", "Recall", "nDCG"))
@@ -155,9 +156,8 @@ class JudgingPanel(Panel):
             return
         shares = {"Relevance": 0, "The blend": self.blend.share, "PageRank": 1}
         names = ["Precision", "Recall", "nDCG"]
-        means = np.array([result.of(share).mean(axis=0) for share in shares.values()])
-        columns = {"Order": list(shares), **dict(zip(names, means.T, strict=True))}
-        self.means.show_frame(pl.DataFrame(columns), tips=_TIPS)
+        means = [(order, *result.mean(share).values()) for order, share in shares.items()]
+        self.means.show_frame(pl.DataFrame(means, ["Order", *names], orient="row"), tips=_TIPS)
         columns = {
             "Query": [query.text for query in result.queries],
             "Relevant": result.relevant,

@@ -9,8 +9,8 @@ from ...engine.text.index import richest_field
 from ...engine.text.weights import vectors
 from ..document import Document
 from ..widgets.basics import ElidedLabel, box, column, described, stacked, tooltip
+from ..widgets.compact_table import CompactTable
 from ..widgets.panel import Needs, Panel
-from ..widgets.table import DataTable
 from .account import headed
 from .options import COLUMN_TIPS, Options
 
@@ -26,8 +26,7 @@ class PagePane(Panel):
         self.text.setStyleSheet("QPlainTextEdit { border: none; padding: 0; }")
         self.text.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.text.document().setDocumentMargin(0)
-        self.terms = DataTable(document, "Terms of the page")
-        self.terms.verticalHeader().setDefaultSectionSize(24)
+        self.terms = CompactTable(document, "Terms of the page")
         self.tabs = described(QTabWidget(), "The selected page")
         described(self.tabs.tabBar(), "Text or terms")
         self.tabs.addTab(box(column(self.facts, (self.text, 1), spacing=4, margin=2)), "Text")

@@ -98,7 +98,7 @@ class SearchPanel(Panel):
         self._ordering.setVisible(linked)
         self.blend.setVisible(self.order.value == "blend")
         named = {"rank": "PageRank", "relevance": "relevance", "blend": "the blend"}[order]
-        self.query.order = "their place in the file" if plain else named
+        self.query.order = "place in the file" if plain else named
         self.query.show_match()
         if pageranks is None and order != "relevance" and not plain:
             self.cancel()

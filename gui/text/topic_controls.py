@@ -40,9 +40,7 @@ class TopicControls(Panel):
         tip = "Tick values of this column to find the topics of those pages alone."
         self.restrict = Choice("Only pages with", (), lambda _: self._list_values(), tip)
         for choice in (self.colour, self.restrict):
-            choice.setSizeAdjustPolicy(
-                choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-            )
+            choice.let_shrink()
         self.values = described(QListWidget(), "Values to keep", tip)
         self.values.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.values.setTextElideMode(Qt.TextElideMode.ElideMiddle)
@@ -86,8 +84,8 @@ class TopicControls(Panel):
         return [item.data(_VALUE) for item in items if item.checkState() == Qt.CheckState.Checked]
 
     def refresh(self) -> None:
-        pages = self.document.columns
-        self.compute(lambda job: likely_group_column(pages), partial(self._offer, pages))
+        own, pages = self.document.web.pages, self.document.columns
+        self.compute(lambda job: likely_group_column(own), partial(self._offer, pages))
 
     def _opened(self) -> None:
         self._fresh = True

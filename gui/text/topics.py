@@ -12,15 +12,15 @@ from ...engine.progress import part
 from ...engine.text.columns import rows_with
 from ...engine.text.topic_map import MOST_POINTS, Scatter, scatter, topic_layout
 from ...engine.text.topic_model import Topics
-from ...engine.wording import count
+from ...engine.wording import count, shortened
 from ..document import Document
 from ..jobs import Job
 from ..state import no_rows
 from ..widgets.basics import Choice, ElidedLabel, button, card, label, row, split
+from ..widgets.compact_table import CompactTable
 from ..widgets.marks import Bars, Guide, Line, Mark, Points
 from ..widgets.panel import Panel
 from ..widgets.plot import Axis, Plot
-from ..widgets.table import DataTable
 from .options import Options
 from .topic_controls import TopicControls
 from .topic_search import TopicSearch
@@ -56,8 +56,7 @@ class TopicsPanel(Panel):
             plot.picked.connect(lambda rows, k: document.select([rows[k]]))
         self.summary = label(role="heading", wrap=True)
         self.spectrum = Plot("Eigenvalues of the topics")
-        self.words = DataTable(document, "Words of the components")
-        self.words.verticalHeader().setDefaultSectionSize(24)
+        self.words = CompactTable(document, "Words of the components")
 
         axes = (label("Components", "muted"), self.across, label("and", "muted"), self.up)
         plots = row(*((plot, 1) for plot in self.plots))
@@ -152,13 +151,13 @@ class TopicsPanel(Panel):
         if len(every) == 1:
             marks: list[Mark] = [Bars(numbers, main.eigenvalues)]
             marks += [Guide(x=k + 0.5, label="50%") for k in [main.needed_for()] if k]
-            self.spectrum.draw(marks, Axis("Component", whole=True), Axis("Eigenvalue"))
+            self.spectrum.draw(marks, Axis("component", whole=True), Axis("eigenvalue"))
         else:
             lines = [
                 Line(np.arange(len(topics.shares)) + 1, topics.shares, k, _name(topics), dash=k)
                 for k, topics in enumerate(every)
             ]
-            self.spectrum.draw(lines, Axis("Component", whole=True), Axis("Variance", percent=True))
+            self.spectrum.draw(lines, Axis("component", whole=True), Axis("variance", percent=True))
         words = {
             f"Words, by {_name(topics)}": [
                 f"{k + 1}.  {_words(topics, k)}" for k in range(len(numbers))
@@ -206,7 +205,7 @@ def _words(topics: Topics, component: int) -> str:
 
 def _axis_label(topics: Topics, component: int, plots: int) -> str:
     share = topics.shares[component] if component < len(topics.shares) else 0
-    name = f"{_name(topics)}, component" if plots > 1 else "Component"
+    name = f"{_name(topics)}, component" if plots > 1 else "component"
     return f"{name} {component + 1} ({share:.1%})"
 
 
@@ -222,7 +221,7 @@ def _page_marks(shown: Scatter) -> list[Mark]:
         replace(
             _points(shown, rows),
             colour=k if name else "page",
-            label=name if len(name) <= 30 else name[:28] + "…",
+            label=shortened(name, 30),
             shape=k + k // 8,  # There are eight colours and eight shapes, but more groups.
             size=size,
             opacity=opacity,

@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QTabBar, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ...engine.arrays import Floats
 from ...engine.errors import EigensurfError
@@ -12,7 +12,19 @@ from ...engine.text.index import has_words, richest_field
 from ..canvas.view import GraphView
 from ..document import Document
 from ..state import Notice
-from ..widgets.basics import GAP, box, button, card, column, described, row, split, stacked, tooltip
+from ..widgets.basics import (
+    GAP,
+    box,
+    button,
+    card,
+    column,
+    row,
+    split,
+    stacked,
+    tab_bar,
+    tab_through,
+)
+from ..widgets.graph_tools import add_tools
 from ..widgets.panel import Needs, Panel
 from .options import Options
 from .page import PagePane
@@ -49,12 +61,9 @@ class TextWorkspace(Panel):
         self._by_links: Floats | None = None
         self._fresh = True
 
-        self.tabs = described(QTabBar(expanding=False, usesScrollButtons=False), "View")
-        for name, (_, tip) in VIEWS.items():
-            self.tabs.setTabToolTip(self.tabs.addTab(name), tooltip(tip))
+        self.tabs = tab_bar("View", {name: tip for name, (_, tip) in VIEWS.items()})
         self.map = button("Topic map", self._toggle_map, _MAP_TIP, checkable=True)
-        fit = button("Fit", self.graph.fit, "Bring the whole web into view.")
-        self.graph.setLayout(column(row(fit, self.map, None), None, margin=8))
+        add_tools(self.graph, self.map)
 
         self._lists, self._accounts, page, graph = (stacked() for _ in range(4))
         lists = card(self._lists)
@@ -77,6 +86,7 @@ class TextWorkspace(Panel):
         ):
             for panel in panels:
                 holder.addWidget(panel)
+        tab_through(self._accounts, self._lists)
 
         self.tabs.currentChanged.connect(self._show_view)
         self.search.listed.connect(self._offer_first_page)

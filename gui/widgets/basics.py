@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from html import escape
+from itertools import pairwise
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
@@ -17,6 +18,7 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QSplitter,
     QStackedWidget,
+    QTabBar,
     QVBoxLayout,
     QWidget,
 )
@@ -118,6 +120,11 @@ class Choice(QComboBox):
         if changed:
             self.currentIndexChanged.connect(lambda: changed(self.value))
 
+    def let_shrink(self) -> None:
+        """Take what room there is, and not that of the longest option."""
+        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(4)
+
     def set_options(self, options: Mapping[Any, str] | Iterable[str]) -> None:
         """Replace the options, keeping the value where it is still one of them."""
         labels = options if isinstance(options, Mapping) else {text: text for text in options}
@@ -137,6 +144,28 @@ class Choice(QComboBox):
         if value in self._values:
             with QSignalBlocker(self):
                 self.setCurrentIndex(self._values.index(value))
+
+
+def tab_bar(name: str, tips: Mapping[str, str]) -> QTabBar:
+    """A tab for each key, with its tooltip."""
+    result = described(QTabBar(expanding=False, usesScrollButtons=False), name)
+    for title, tip in tips.items():
+        result.setTabToolTip(result.addTab(title), tooltip(tip))
+    return result
+
+
+def tab_through(*parts: QWidget) -> None:
+    """Let the Tab key visit the controls of these parts in turn, whenever each was made."""
+    stops = [
+        widget
+        for part in parts
+        for widget in (part, *part.findChildren(QWidget))
+        if widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+        and not widget.focusProxy()
+        and widget.window() is part.window()
+    ]
+    for first, second in pairwise(stops):
+        QWidget.setTabOrder(first, second)
 
 
 def _fill(layout: L, items: Iterable[Item], spacing: int, margin: int) -> L:

@@ -15,11 +15,18 @@ def whole_number(
     """`changed` hears a number once it has been typed in full."""
     result = described(QSpinBox(), name, tip)
     result.setKeyboardTracking(False)
+    result.setGroupSeparatorShown(True)
     result.setRange(*span)
     result.setValue(value)
     result.setMinimumWidth(56)
     if changed:
         result.valueChanged.connect(lambda: changed())
+    return result
+
+
+def seed_box(tip: str, changed: Changed = None, value: int = 0) -> QSpinBox:
+    result = whole_number("Seed", tip, (0, 10**9), value, changed)
+    result.setGroupSeparatorShown(False)
     return result
 
 

@@ -114,6 +114,38 @@ def test_every_control_has_a_name_and_takes_the_keyboard(window, show, settle):
     assert not faults
 
 
+def test_tab_follows_what_is_seen(window, show, settle):
+    def following(widget):
+        widget = widget.nextInFocusChain()
+        while not (widget.isVisible() and widget.focusPolicy() & Qt.FocusPolicy.TabFocus):
+            widget = widget.nextInFocusChain()
+        return widget
+
+    show(course_web())
+    page = window.show_workspace("Steps").working.page
+    settle()
+    assert page.isAncestorOf(following(page))
+    learn = window.show_workspace("Learn")
+    settle()
+    assert following(learn.tabs) is learn.classify.labels
+
+
+def test_measures_from_structure_are_offered_but_not_chosen(window, show, settle):
+    show(course_web())
+    window.show_workspace("Structure").open_view("Groups")
+    settle()
+    learn = window.show_workspace("Learn")
+    for lab, chosen in ((learn.classify, "Selection"), (learn.map, "Names or terms")):
+        learn.open_lab(lab.title)
+        settle()
+        assert lab.labels.currentText() == chosen
+        assert lab.labels.findText("fuzzy group") >= 0
+    text = window.show_workspace("Text")
+    text.open_view("Topics")
+    settle()
+    assert text.topics.controls.colour.currentText() == "Nothing"
+
+
 @pytest.mark.parametrize(
     "web",
     [

@@ -119,10 +119,10 @@ def test_the_course_file_gives_its_figures_in_two_clicks(learn, show, run, settl
     show(load(real_data("classifier/classifier_data.mat")))
     lab = learn.classify
     run(lab)
-    assert lab.table.frame["logistic"].to_list() == pytest.approx([-7.6296, 6.4364], abs=5e-5)
+    assert lab.table.frame["Logistic"].to_list() == pytest.approx([-7.6296, 6.4364], abs=5e-5)
     lab.easy.click()
     settle()
-    assert lab.table.frame["squared"].to_list() == pytest.approx([-0.1056, 0.3153], abs=5e-5)
+    assert lab.table.frame["Squared"].to_list() == pytest.approx([-0.1056, 0.3153], abs=5e-5)
     assert "logistic 7.63%, squared 30.00%" in lab.detail.text()
 
 
