@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ..arrays import Floats, Ints
+from ..kernels import kernel
 from ..network import Network
 from ..progress import Progress, part, quiet
 from .multilevel import lay_out_large
@@ -60,15 +61,24 @@ def expected_radii(web: Network, progress: Progress = quiet) -> Floats:
 
 def _surfed_radii(web: Network, progress: Progress) -> Floats:
     """A few steps of the surfer along the links as given, so that no solver is waited for."""
-    out_links = np.maximum(np.bincount(web.sources, minlength=web.size), 1)
-    areas = np.ones(web.size)
     steps = int(np.clip(2e7 // max(len(web.sources), 1), 3, 15))
+    pass_on = _pass_on.sized((steps + 1) * len(web.sources))
+    areas = np.ones(web.size)
+    out_links = np.maximum(pass_on(areas, web.sources, web.sources), 1)
     for step in range(steps):
         progress(step / steps, "Laying out")
-        passed = (0.85 * areas / out_links)[web.sources]
-        areas = np.bincount(web.targets, passed, web.size).astype(float)
+        areas = pass_on(0.85 * areas / out_links, web.sources, web.targets)
         areas += 1 - areas.mean()
     return np.sqrt(np.maximum(areas, 0.6))
+
+
+@kernel
+def _pass_on(sent: Floats, sources: Ints, targets: Ints) -> Floats:
+    """What each page receives. `np.bincount` would hold the GIL, and stall the window."""
+    received = np.zeros(len(sent))
+    for k in range(len(sources)):
+        received[targets[k]] += sent[sources[k]]
+    return received
 
 
 def _lay_out_small(

@@ -131,7 +131,7 @@ class PageTable(QTableView):
 def export_table(document: Document, parent: QWidget, name: str, contents: Contents) -> None:
     """Ask where, then write the frame that `contents(progress)` gives."""
     if path := ask_save_path(parent, f"Export: {name}", f"{document.web.name} {name}", TABLE_KINDS):
-        document.write(path, lambda job: files.write_table(contents(job), path))
+        document.write(path, lambda job: files.write_table(contents(job), path, job))
 
 
 class _FrameModel(QAbstractTableModel):
@@ -175,6 +175,8 @@ def _text(value: Any) -> str:
         return ", ".join(map(_text, value))
     if isinstance(value, float):
         return score_text(value).replace("-", "−", 1) if value == value else "–"
+    if isinstance(value, int) and abs(value) >= 10_000:
+        return f"{value:,}".replace("-", "−")
     return "" if value is None else str(value)
 
 
