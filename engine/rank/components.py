@@ -107,7 +107,8 @@ def _busy_page(links: Links) -> int:
         page = walk[-1]
         source = int(links.sources[links.starts[page] + int(chance * links.in_links[page])])
         walk.append(source if links.in_links[source] else page)
-    return max(walk[50:], key=lambda page: min(links.in_links[page], links.out_links[page]))
+    later = np.array(walk[50:])
+    return int(later[np.minimum(links.in_links[later], links.out_links[later]).argmax()])
 
 
 @kernel

@@ -19,7 +19,7 @@ from ..adjacency import (
 )
 from ..arrays import Bools, Floats, Ints, Sparse
 from ..errors import EigensurfError
-from ..kernels import THREADS, in_threads
+from ..kernels import THREADS, in_threads, kernel
 from ..network import Cache, Network
 from ..progress import Progress, quiet
 from .compiled.sweeps import gather
@@ -28,7 +28,7 @@ from .rules import Rules
 T = TypeVar("T")
 
 _WORTH_SCIPY = 5_000
-_LONG_ROW = 1_000
+_LONG_ROW = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,17 +51,9 @@ class Links:
         if links.weights is None:
             weight = links.out_links.astype(float)
             return cls(links.starts, links.sources, None, links.out_links, weight)
-        n, m = len(links.out_links), len(links.sources)
-        runs = [slice(start, start + BATCH) for start in range(0, m, BATCH)]
-        weight, shares = np.zeros(n), np.empty(m)
-        for run in runs:
-            progress(1, "Sorting links")
-            weight += np.bincount(links.sources[run], links.weights[run], n)
-        if not np.isfinite(weight).all():
-            raise EigensurfError("The link weights are too large to add up.")
-        for run in runs:
-            progress(1, "Sorting links")
-            np.divide(links.weights[run], weight.take(links.sources[run]), out=shares[run])
+        large = worth_compiling(len(links.out_links), len(links.sources))
+        divided = _compiled_shares if large else _numpy_shares
+        weight, shares = divided(len(links.out_links), links.sources, links.weights, progress)
         return cls(links.starts, links.sources, shares, links.out_links, weight)
 
     @property
@@ -138,10 +130,7 @@ class Links:
 
     @cached_property
     def _product(self) -> Callable[[Floats], Floats]:
-        if self.count > _WORTH_SCIPY:
-            return _scipy_product(self.transposed())
-        n, sources, targets, entries = self.size, self.sources, self.targets(), self.entries()
-        return lambda x: np.bincount(targets, entries * x[sources], n).astype(float, copy=False)
+        return _scipy_product(self) if self.count > _WORTH_SCIPY else _numpy_product(self)
 
     def among(self, rows: Ints, progress: Progress = quiet) -> "Links":
         """The links between the pages `rows`, which are numbered anew in that order."""
@@ -160,16 +149,80 @@ class Links:
         return Links.of(group_by_target(len(rows), sources[kept], targets, weights, progress))
 
 
-def _scipy_product(matrix: Sparse) -> Callable[[Floats], Floats]:
-    hubs = np.flatnonzero(np.diff(matrix.indptr) > _LONG_ROW)
-    into_hubs = matrix[hubs]
+def _finite(weight: Floats) -> Floats:
+    if not np.isfinite(weight).all():
+        raise EigensurfError("The link weights are too large to add up.")
+    return weight
+
+
+def _numpy_shares(n: int, sources: Ints, weights: Floats, _: Progress) -> tuple[Floats, Floats]:
+    """Each page's out-weight and each link's share. Even a hub's shares must sum to 1 closely."""
+    weight = _finite(np.bincount(sources, weights, n).astype(float))
+    shares = weights / weight[sources]
+    coarse = (shares + 1) - 1  # Multiples of 2⁻⁵², which add up without rounding.
+    total = np.bincount(sources, coarse, n) + np.bincount(sources, shares - coarse, n)
+    return weight, shares / total[sources]
+
+
+def _compiled_shares(
+    n: int, sources: Ints, weights: Floats, progress: Progress
+) -> tuple[Floats, Floats]:
+    runs = [slice(start, start + BATCH) for start in range(0, len(sources), BATCH)]
+    sums, shares = np.zeros((n, 2)), np.empty(len(sources))
+    for run in runs:
+        progress(1, "Sorting links")
+        _add_up(unsigned(sources)[run], weights[run], sums)
+    weight = _finite(sums[:, 0].copy())
+    for run in runs:
+        progress(1, "Sorting links")
+        _divide(unsigned(sources)[run], weights[run], weight, shares[run])
+    return weight, shares
+
+
+@kernel
+def _add_up(sources: Ints, weights: Floats, sums: Floats) -> None:
+    """`sums[page]` holds its total so far, and what rounding has added to that."""
+    for k in range(len(sources)):
+        page = sources[k]
+        total, part = sums[page, 0], weights[k] - sums[page, 1]
+        sums[page, 0], sums[page, 1] = total + part, ((total + part) - total) - part
+
+
+@kernel
+def _divide(sources: Ints, weights: Floats, totals: Floats, shares: Floats) -> None:
+    for k in range(len(sources)):
+        shares[k] = weights[k] / totals[sources[k]]
+
+
+def _numpy_product(links: Links) -> Callable[[Floats], Floats]:
+    entries, rows = links.entries(), np.flatnonzero(links.in_links)
+    sources, starts, n = links.sources, links.starts[rows], links.size
 
     def product(x: Floats) -> Floats:
-        result = matrix @ x
-        if len(hubs):
-            # scipy adds term by term, which loses digits on a long row; numpy adds in pairs.
-            terms = into_hubs.data * x.take(into_hubs.indices)
-            result[hubs] = np.add.reduceat(terms, into_hubs.indptr[:-1])
+        result = np.zeros(n)
+        result[rows] = np.add.reduceat(entries * x[sources], starts)
+        return result
+
+    return product
+
+
+def _scipy_product(links: Links) -> Callable[[Floats], Floats]:
+    """scipy adds term by term, which loses digits on a long row. So such rows go in pieces."""
+    from scipy import sparse
+
+    counts = np.maximum(-(-links.in_links // _LONG_ROW), 1)
+    firsts = np.cumsum(counts) - counts
+    within = np.arange(counts.sum()) - firsts.repeat(counts)
+    starts = np.append(links.starts[:-1].repeat(counts) + _LONG_ROW * within, links.count)
+    arrays = (links.entries(), links.sources, starts.astype(np.int32))
+    matrix = sparse.csr_array(arrays, (len(within), links.size))
+    hubs, of_hubs = np.flatnonzero(counts > 1), np.flatnonzero((counts > 1).repeat(counts))
+    hub_starts = np.flatnonzero(within[of_hubs] == 0)
+
+    def product(x: Floats) -> Floats:
+        pieces = matrix @ x
+        result = pieces[firsts]
+        result[hubs] = np.add.reduceat(pieces[of_hubs], hub_starts)
         return result
 
     return product

@@ -91,11 +91,11 @@ def _make_plan(links: Links, progress: Progress) -> Plan:
         progress(0.65 + 0.3 * done / len(jobs), _LABEL)
         in_threads(lay_out, jobs[done : done + THREADS])
 
-    shape = np.zeros((n, 3))
+    shape, lost = np.zeros((n, 3)), np.zeros(0 if shares is None else n)
     shape[:, UNIT] = links.unit.take(order)
     for span in pairwise(row_cuts(starts, m // BATCH + 1)):
         progress(0.95, _LABEL)
-        _add_exits(bounds, members, shares, shape, *span)
+        _add_exits(bounds, members, shares, shape, lost, *span)
     leaves = np.add.reduceat(shape[:, LEAVE], edges[:-1]) > 0
     for column in (STAY, LEAVE):
         progress(1, _LABEL)
@@ -190,10 +190,22 @@ def _lay_out(
 
 @kernel
 def _add_exits(
-    bounds: Ints, members: Ints, shares: Floats | None, shape: Floats, first: int, last: int
+    bounds: Ints,
+    members: Ints,
+    shares: Floats | None,
+    shape: Floats,
+    lost: Floats,
+    first: int,
+    last: int,
 ) -> None:
     """Add up, for each source, its links to itself and to other components."""
     for i in range(first, last):
         for k in range(bounds[2 * i + 1], bounds[2 * i + 2]):
             j = members[k]
-            shape[j, STAY if j == i else LEAVE] += 1.0 if shares is None else shares[k]
+            if shares is None:
+                shape[j, STAY if j == i else LEAVE] += 1.0
+            elif j == i:
+                shape[j, STAY] = shares[k]
+            else:  # Compensated, for a hub's sake.
+                total, part = shape[j, LEAVE], shares[k] - lost[j]
+                shape[j, LEAVE], lost[j] = total + part, ((total + part) - total) - part

@@ -90,6 +90,16 @@ def test_twin_traps_tie_at_the_least_smoothing(solver):
     assert ranking.scores == pytest.approx(ranking.scores[::-1], rel=1e-9, abs=0)
 
 
+@pytest.mark.parametrize("solver", ["auto", "direct", *ITERATIVE])
+@pytest.mark.parametrize("n", [999, 4_000, 40_000])
+def test_the_bound_allows_for_a_hubs_long_sums(solver, n):
+    web = Network.from_links([link for k in range(1, n) for link in ((0, k, 0.1), (k, 0, 1))])
+    hub = (Fraction(0.1) + (1 - Fraction(0.1)) / n) / (1 + Fraction(0.1))
+    expected = [float(hub), *[float((1 - hub) / (n - 1))] * (n - 1)]
+    ranking = pagerank(web, 0.1, solver=solver, tolerance=1e-15)
+    assert np.abs(ranking.scores - expected).sum() <= ranking.error < 1e-14
+
+
 def test_finishing_balances_traps():
     google = google_matrix(Network.from_links(["AB", "BA", "CC", "DC"]), 1 - 1e-9)
     right = np.array([1, 1, 2 - 1e-9, 1e-9]) / 4
