@@ -14,7 +14,7 @@ from ..wording import count
 from .blocks import Block, Convergence, Matrix, Section, Side, answer, formula, heading, say
 from .matrices import page_sides
 from .notation import rich
-from .numbers import decimal, setting
+from .numbers import decimal, error_text, setting
 from .problem import Problem
 
 _FIRST_SHOWN, _LAST_SHOWN = 22, 3
@@ -137,7 +137,7 @@ def _verdict(problem: Problem, alpha: float | None, run: Run, progress: Progress
             ),
         ]
     wanted = problem.solved(alpha, progress).scores
-    gap = f"{np.abs(run.last - wanted).max():.1e}"
+    gap = error_text(np.abs(run.last - wanted).max())
     if not run.settled:
         template = "*It has not stopped after {}.* Its last iterate is off by up to ${}$."
         return [answer(template, count(run.steps, "step"), gap)]
@@ -162,7 +162,7 @@ def _verdict(problem: Problem, alpha: float | None, run: Run, progress: Progress
 def _iterates(problem: Problem, run: Run) -> Matrix:
     steps = sorted(run.iterates)
     values = np.array([run.iterates[k][problem.pages] for k in steps])
-    changes = [f"{run.changes[k - 1]:.1e}" if k else "" for k in steps]
+    changes = [error_text(run.changes[k - 1]) if k else "" for k in steps]
     skipped = " Steps in the middle are left out." * (len(steps) <= run.steps)
     return Matrix(
         "X",

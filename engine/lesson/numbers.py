@@ -42,6 +42,11 @@ def cells_of(values: NDArray[Any], fractions: bool) -> list[list[str]]:
     return np.array(texts, object)[places.reshape(values.shape)].tolist()
 
 
+def error_text(value: float) -> str:
+    """A change or a gap, to two digits: `3.2e-06`, `0`."""
+    return f"{value:.1e}" if value else "0"
+
+
 def setting(value: float) -> str:
     """α, ε or a tolerance as it was typed."""
     return f"{value:.10g}"

@@ -18,7 +18,7 @@ from .connecting import connection_step
 from .iterating import power_step
 from .matrices import adjacency, in_bands, page_sides
 from .notation import one_line, rich
-from .numbers import setting
+from .numbers import error_text, setting
 from .problem import Problem
 from .querying import query_step
 
@@ -98,7 +98,7 @@ def worked_solution(
         course.order_answer(problem, solved),
     ]
     if ranking is not None and ranking.solver != "auto":
-        gap = f"{np.abs(ranking.scores - solved.scores).max():.1e}"
+        gap = error_text(np.abs(ranking.scores - solved.scores).max())
         template = "Chosen solver: {}. Its scores differ from those here by up to ${}$. {}"
         blocks.append(say(template, ranking.summary, gap, " ".join(ranking.notes)))
     if positions is not None:

@@ -95,8 +95,9 @@ class MapLab(Lab[PageMap]):
         self.features.offer(features, likely, fresh)
 
     def lacks(self) -> str:
-        enough = self.features.count()
-        return "" if enough else "Map needs pages with words, links or columns of numbers."
+        if self.document.web.size < 2 or not self.features.count():
+            return "Map needs two or more pages with words, links or columns of numbers."
+        return ""
 
     def work(self) -> Callable[[Job], PageMap]:
         document, name = self.document, self.labels.value

@@ -78,7 +78,7 @@ class RegressLab(Lab[PageRegression]):
         document = self.document
         names = number_columns(document.columns)
         ranked = {_PAGERANK: "log PageRank"} if len(document.web.sources) else {}
-        self.target.set_options(ranked | {name: name for name in names})
+        self.target.set_options(ranked | {name: name for name in names} or {None: "No numbers"})
         if fresh:
             varying = [name for name in reversed(names) if len(labels.get(name, ())) != 1]
             answers = [*ranked, *filter(is_answer, names), *varying, None]
