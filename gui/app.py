@@ -65,6 +65,26 @@ def _collect_on_gui_thread(owner: QObject) -> None:
     timer.start()
 
 
+def _keep_libraries_frozen(owner: QObject) -> None:
+    """Libraries never become garbage, and looking through them all would take a tenth of a second.
+
+    What is frozen is never collected, so not while a dialog is open: it may hold a web.
+    """
+    gc.freeze()
+    known = len(sys.modules)
+
+    def freeze() -> None:
+        nonlocal known
+        if len(sys.modules) > known + 30 and not QApplication.activeModalWidget():
+            known = len(sys.modules)
+            gc.collect()
+            gc.freeze()
+
+    timer = QTimer(owner, interval=250)
+    timer.timeout.connect(freeze)
+    timer.start()
+
+
 def open_window(
     paths: Sequence[str] = (), pages: str | None = None, keywords: str | None = None
 ) -> Window:
@@ -101,7 +121,7 @@ def run_window(paths: Sequence[str], pages: str | None, keywords: str | None) ->
     if isinstance(app, _Application):
         app.window = window
     previous, sys.excepthook = sys.excepthook, FaultReporter(window).report
-    gc.freeze()
+    _keep_libraries_frozen(window)
     if isinstance(app, _Application):
         QTimer.singleShot(_COMPILER_WAITS_MS, window, lambda: _start_compiler(window))
     status = app.exec()
