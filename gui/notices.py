@@ -56,7 +56,7 @@ class NoticeBoard(QObject):
             if notice.action:
                 notice.action()
 
-        card = with_role(QFrame(self._over), "warning" if notice.problem else "notice")
+        card = with_role(QFrame(self._over.window()), "warning" if notice.problem else "notice")
         card.setAccessibleName(notice.text)
         text = label(notice.text, wrap=True)
         text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -76,12 +76,15 @@ class NoticeBoard(QObject):
 
     def _arrange(self) -> None:
         beside = self._beside if self._beside.isVisible() else None
-        area = self._over.rect()
+        host = beside or self._over
+        area = QRect(host.mapTo(host.window(), QPoint()), host.size())
         if beside:
-            area = QRect(beside.mapTo(self._over, QPoint()), beside.size())
             area.setLeft(area.left() + min(_TOOLS, area.width() // 2))
         area.adjust(6, 4, -6, -8)
-        for card in self.cards.values():
+        hint = self._document.notices.get("hint")
+        for notice, card in self.cards.items():
+            if notice == hint:  # Hints speak of what stands round the graph.
+                card.setVisible(beside is not None)
             width = min(card.property("wanted"), _WIDEST, area.width())
             height = card.heightForWidth(width)
             if beside:

@@ -8,6 +8,7 @@ from ..editing.tool import EditTool
 from ..editing.typing_pane import TypingPane
 from ..teach.panel import TeachingPanel
 from ..widgets.basics import GAP, ElidedLabel, box, button, card, column, row, split, tooltip
+from ..widgets.graph_tools import fit_button
 from ..widgets.query_box import QueryBox
 from .comparing import Comparing
 from .notes import Notes
@@ -51,7 +52,7 @@ class ExploreWorkspace(QWidget):
         self._hint = ElidedLabel(_DRAWING, "caption")
         self._hint.setToolTip(tooltip(_DRAWING_TIP))
         surf = button("Surf ▸", self.teaching.surf, "Watch a random surfer click through the web.")
-        fit = button("Fit", self.graph.fit, "Bring the whole web into view.")
+        fit = fit_button(self.graph)
         tools = row(self.select_button, self.edit_button, surf, fit, self._hint, None, spacing=6)
         self.graph.setLayout(column(tools, None, margin=8))
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar, QWidget
 
 from ..canvas.view import GraphView
 from ..document import Document
-from ..widgets.basics import column, described, row, tooltip, with_role
+from ..widgets.basics import column, described, row, tab_through, tooltip, with_role
 from .tab import Tab
 
 if TYPE_CHECKING:
@@ -72,18 +72,10 @@ class TeachingPanel(QFrame):
             self._built[name] = view = tab(self._document, self._graph)
             self._views.addWidget(view)
             self._head.addWidget(view.tools)
-            self._follow_tab_bar(view)
+            tab_through(self.tabs, view.tools, view)
         for other, view in self._built.items():
             view.tools.setVisible(other == name)
         self._views.setCurrentWidget(self._built[name])
-
-    def _follow_tab_bar(self, view: Tab) -> None:
-        """Late widgets would otherwise come last in the window's tab order."""
-        previous: QWidget = self.tabs
-        for widget in view.tools.findChildren(QWidget) + view.findChildren(QWidget):
-            if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and widget.window() is self.window():
-                QWidget.setTabOrder(previous, widget)
-                previous = widget
 
     def _name_parameter(self) -> None:
         self.tabs.setTabText(0, f"Score against {'ε' if self._document.rules.smoothing else 'α'}")
