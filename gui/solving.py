@@ -88,7 +88,7 @@ class Solving(QObject):
         rules, x = self._document.rules, self._document.parameter
 
         def solve(web: Network, progress: Progress) -> Frame:
-            alpha = None if rules.smoothing else x
+            alpha = rules.alpha(x)
             ranking = pagerank(web, alpha, solver=name, rules=rules, progress=progress)
             return Frame(web, rules, x, ranking.scores, ranking)
 

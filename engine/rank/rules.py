@@ -51,6 +51,10 @@ class Rules:
         plain = self if self.smoothing is None else replace(self, smoothing=0.001)
         return next((name for name, rules in PRESETS.items() if rules == plain), None)
 
+    def alpha(self, value: float) -> float | None:
+        """The α to rank with where the slider stands at `value`: none under smoothing."""
+        return None if self.smoothing else value
+
     def describe(self) -> list[str]:
         """The rules in plain words, to stand beside a result."""
         chosen = count(len(self.teleport_to), "chosen page")

@@ -42,7 +42,7 @@ class Why(Panel):
             self.cancel()
             self._show("", [], 0)
             return
-        alpha = None if frame.rules.smoothing else frame.parameter
+        alpha = frame.rules.alpha(frame.parameter)
         heading = f"Why {frame.web.label(page)} scores {score_text(frame.scores[page])}"
         self.compute(
             lambda job: explain(frame.web, frame.scores, page, alpha, frame.rules, _MOST_LINKS),

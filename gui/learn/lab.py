@@ -186,7 +186,7 @@ class Lab(Panel, Generic[R]):
     def ranking_settings(self) -> tuple[float | None, Rules]:
         """α and the rules, for work that ranks."""
         self._ranked_by = self.document.parameter, self.document.rules
-        return None if self.document.rules.smoothing else self.document.alpha, self.document.rules
+        return self.document.rules.alpha(self.document.alpha), self.document.rules
 
     def ranking_changed(self) -> None:
         if self._live and self._ranked_by != (self.document.parameter, self.document.rules):

@@ -88,7 +88,7 @@ class AssignmentsDialog(QDialog):
             self.traps.value(),
             self.theme.value,
             self.seed.value(),
-            None if rules.smoothing else self.alpha.value(),
+            rules.alpha(self.alpha.value()),
             rules,
             self.heading.text(),
         )

@@ -61,7 +61,7 @@ class Checker(Panel):
         self.verdict = None
         self._offer_questions()
         plain, query = self.question.value
-        alpha = None if document.rules.smoothing else 1.0 if plain else document.alpha
+        alpha = document.rules.alpha(1.0 if plain else document.alpha)
         self.rules.setText(rules_text(document.rules, alpha))
         if not document.web.size:
             self._say("Open the web that your answer is about.")

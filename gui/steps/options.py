@@ -40,7 +40,7 @@ class Options(QObject):
         document = self._document
         return Problem(
             document.web,
-            None if document.rules.smoothing else document.alpha,
+            document.rules.alpha(document.alpha),
             document.rules,
             self.queries(),
             self.style,

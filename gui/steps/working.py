@@ -122,7 +122,7 @@ class Working(Panel):
 
     def _show_rules(self) -> None:
         rules = self.document.rules
-        self.rules.setText(rules_text(rules, None if rules.smoothing else self.document.alpha))
+        self.rules.setText(rules_text(rules, rules.alpha(self.document.alpha)))
 
     def _turn(self) -> None:
         self.cancel()

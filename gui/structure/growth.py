@@ -68,7 +68,7 @@ class GrowthView(Panel):
         settings = {name: field.value() for name, field in self.settings.items()}
         # The chosen pages of the open web mean nothing in another.
         rules, frame = replace(document.rules, teleport_to=()), document.frame
-        alpha = None if rules.smoothing else document.alpha
+        alpha = rules.alpha(document.alpha)
 
         def work(job: Progress) -> dict[str, Profile]:
             found = model_profiles(*sizes, settings, alpha, rules, job)

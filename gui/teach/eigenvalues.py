@@ -77,7 +77,7 @@ class EigenvaluesTab(Tab):
                     self.say("Finding the eigenvalues…")
 
             def find(progress: Progress) -> tuple[Rules, Spectrum]:
-                found = spectrum(web, None if rules.smoothing else 1, rules, progress)
+                found = spectrum(web, rules.alpha(1), rules, progress)
                 _ = found.distinct  # Sorted here, and not on the GUI thread.
                 return rules, found
 
@@ -90,7 +90,7 @@ class EigenvaluesTab(Tab):
     def _show(self) -> None:
         assert self._found
         rules, whole = self._found
-        alpha = None if rules.smoothing else self.document.alpha
+        alpha = rules.alpha(self.document.alpha)
         self.spectrum = shown = whole if alpha is None else whole.damped(alpha)
         values, counts = whole.distinct
         every = len(values) // _MOST_POINTS + 1

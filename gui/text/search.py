@@ -49,7 +49,7 @@ class _Shown:
         if fit and self.found:
             parts, formula = blend_account(page, self.found.hits, fit, frame.scores, self.blend)
             return f"{formula} (relevance and PageRank, each over the hits’ best)", parts
-        alpha = None if frame.rules.smoothing else frame.parameter
+        alpha = frame.rules.alpha(frame.parameter)
         sources = explain(frame.web, frame.scores, page, alpha, frame.rules, _MOST_LINKS)
         table = [{"source": source.label, "part": source.amount} for source in sources]
         return "Its PageRank: the score that reaches it in one click.", pl.DataFrame(table)
