@@ -8,7 +8,7 @@ import polars as pl
 
 from ..arrays import Bools, Floats, Ints
 from ..network import RESERVED_COLUMNS, Network
-from .cells import numbers, quoted, typed, unclear
+from .cells import numbers, only_grouped, quoted, typed, unclear
 from .limits import MOST_COLUMNS, require_room
 from .reading import Reading
 
@@ -79,8 +79,15 @@ def link_weights(file: Reading, cells: pl.Series, lines: Ints | None = None) -> 
 
     refuse_first(values.is_null() & cells.is_not_null(), "is not a number.")
     refuse_first(values < 0, "is negative. Weights must be zero or more.")
-    refuse_first(unclear(cells), "may have a decimal comma or a thousands mark. Write it without.")
+    refuse_first(unclear(cells), "may have a decimal mark or a thousands mark. Write it without.")
+    ask_about_points(file, cells)
     return values.fill_null(1).to_numpy()
+
+
+def ask_about_points(file: Reading, cells: pl.Series) -> None:
+    """Where spreadsheets save with semicolons, a point often marks thousands."""
+    if file.choices.separator == ";" and not file.asked.format and (cell := only_grouped(cells)):
+        file.questions.append(f"The point in {quoted(cell)} was read as a decimal point.")
 
 
 def split_terms(cells: pl.Series, marks: str = ",;|\t\n") -> pl.Series:

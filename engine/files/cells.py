@@ -41,6 +41,7 @@ _NAMES = {
     "total": r"(?:grand|row|column)?(?:total|sum)s?|summe|gesamt|(?:in|out)degree",
     "text": r"text|abstract|body|contents?|description|summary|message",
 }
+_PAGE_COLUMNS = ("id", "address", "title", "keywords", "text")
 
 
 def plain_name(name: str) -> str:
@@ -56,9 +57,12 @@ def named(names: Sequence[str], meaning: str) -> int | None:
 
 def names_pages(row: Sequence[str]) -> bool:
     """Whether a row reads as the header of a page or keyword file."""
-    meanings = ("id", "address", "title", "keywords", "text")
-    known = sum(named(row, meaning) is not None for meaning in meanings)
-    return known >= 2 or any(named(row[:1], meaning) == 0 for meaning in meanings[:3])
+    return surely_names_pages(row) or any(named(row[:1], x) == 0 for x in _PAGE_COLUMNS[:3])
+
+
+def surely_names_pages(row: Sequence[str]) -> bool:
+    """Whether two cells are usual names. One alone may be a page called `Page` or `index`."""
+    return sum(named(row, meaning) is not None for meaning in _PAGE_COLUMNS) >= 2
 
 
 def is_number(cell: str) -> bool:
@@ -125,9 +129,22 @@ def _shows_decimal(cells: pl.Series, mark: str) -> bool:
 
 
 def unclear(cells: pl.Series) -> pl.Series:
-    """Marks cells such as `1,500` where no other cell shows what the comma means."""
+    """Marks cells such as `1,500` where no other cell shows what the comma means.
+
+    So too `1.200` beside `35`: a program that keeps the zeros of 1.2 would write `35.000`.
+    """
     grouped = cells.str.contains(_GROUPED.format(","))
+    dotted = cells.str.contains(_GROUPED.format(r"\.")) & cells.str.ends_with("0")
+    if dotted.any() and cells.str.contains(r"^\d+$").any():
+        grouped |= dotted
     return grouped & (grouped.any() and _shows_decimal(cells, ",") == _shows_decimal(cells, r"\."))
+
+
+def only_grouped(cells: pl.Series) -> str | None:
+    """A cell such as `1.234`, where no other cell shows what the point means."""
+    grouped = cells.filter(cells.str.contains(_GROUPED.format(r"\.")))
+    told = not len(grouped) or _shows_decimal(cells, ",") or _shows_decimal(cells, r"\.")
+    return None if told else grouped[0]
 
 
 def typed(column: pl.Series) -> pl.Series:
@@ -146,10 +163,13 @@ def typed(column: pl.Series) -> pl.Series:
 
 
 def unguarded(cells: pl.Series) -> pl.Series:
-    """Without the apostrophe that keeps a spreadsheet from taking a cell for a formula."""
+    """Without the apostrophe that keeps a spreadsheet from taking a cell for a formula.
+
+    A pair of them keeps the spaces at the ends of an id.
+    """
     if not cells.str.starts_with("'").any():
         return cells
-    return cells.str.replace(r"^'('*\s*[-=+@])", "$1")
+    return cells.str.replace(r"(?s)^'(?:('*\s.*|.*\s'*)'$|('*\s*[-=+@]))", "$1$2")
 
 
 def quoted(cell: str | None) -> str:

@@ -29,13 +29,17 @@ _PACKERS = {b"\x1f\x8b": gzip, b"BZh91AY": bz2, b"\xfd7zXZ": lzma}
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-def decode(data: bytes, path: FilePath) -> str:
-    """Bytes as text, with `\\n` for every line ending."""
+def encoding_of(data: bytes, path: FilePath) -> str:
     modern = chardet.EncodingEra.MODERN_WEB
     encoding = chardet.detect(data, max_bytes=len(data) + 1, encoding_era=modern)["encoding"]
     if encoding is None:
         raise FileError(path, "this is a binary file, not text in a format that Eigensurf reads.")
-    return _plain(data.decode(encoding, "replace"))
+    return encoding
+
+
+def decode(data: bytes, path: FilePath, encoding: str | None = None) -> str:
+    """Bytes as text, with `\\n` for every line ending."""
+    return _plain(data.decode(encoding or encoding_of(data, path), "replace"))
 
 
 def _plain(text: str) -> str:
@@ -52,6 +56,7 @@ class Content:
     def __init__(self, path: FilePath, progress: Progress = quiet) -> None:
         self.path, self.progress = Path(path), progress
         self._held: bytes | None = None
+        self._encoding: str | None = None
 
     @classmethod
     def of_text(cls, text: str, name: FilePath) -> "Content":
@@ -103,6 +108,12 @@ class Content:
                     cause = f"it unpacks to more than {limits.MOST_EXPANSION} times its size."
                     raise FileError(self.path, f"{cause} If that is right, unpack it first.")
                 yield block, min(stored.tell() / stored_size, 1)
+
+    def decode_part(self, data: bytes) -> str:
+        """A part of the file as text. All parts get one encoding, so that names stay alike."""
+        if not self._encoding and not data.isascii():
+            self._encoding = encoding_of(data, self.path)
+        return decode(data, self.path, self._encoding)
 
     @cached_property
     def start(self) -> bytes:

@@ -1,7 +1,9 @@
 """A folder: HTML pages make a web, and texts or e-mails make pages without links."""
 
 import os
+import re
 import unicodedata
+from contextlib import suppress
 from pathlib import Path
 
 from ..errors import FileError
@@ -15,6 +17,7 @@ from .mail import is_mail, mail_fields
 from .reading import Reading
 
 _HTML = (".html", ".htm", ".xhtml", ".shtml")
+_HTML_START = rb"(?is)(\xef\xbb\xbf)?\s*(<[?!].*?>\s*)??<(!doctype html|html)"
 _TEXT = (".txt", ".text", ".md", ".rst", ".eml", ".msg", ".email", "")
 
 
@@ -22,11 +25,11 @@ def read_folder(file: Reading) -> Network:
     if not file.content.is_folder:
         raise file.refusal("this is not a folder.")
     paths = _files(file)
-    pages = {name: path for name, path in paths.items() if path.suffix.lower() in _HTML}
+    pages = {name: path for name, path in paths.items() if _is_html(path)}
     texts = {
         name: path
         for name, path in paths.items()
-        if path.suffix.lower() in _TEXT or any(map(str.isdigit, path.suffix[1:2]))
+        if name not in pages and (path.suffix.lower() in _TEXT or path.suffix[1:2].isdigit())
     }
     is_site = len(pages) > len(texts) / 10
     chosen = pages if is_site else texts
@@ -40,6 +43,17 @@ def read_folder(file: Reading) -> Network:
     if others := len(paths) - len(chosen):
         file.facts.append(f"{count(others, 'other file')} skipped")
     return builder.web()
+
+
+def _is_html(path: Path) -> bool:
+    """wget names a page after its address, so `about` and `item.php?id=3` may be HTML too."""
+    if path.suffix.lower() in _HTML:
+        return True
+    if path.suffix and not re.search(r"(?i)\?|\.(php|aspx?|jsp|cgi|html?)(@|$)", path.name):
+        return False
+    with suppress(OSError), path.open("rb") as stream:
+        return re.match(_HTML_START, stream.read(2000)) is not None
+    return False
 
 
 def _files(file: Reading) -> dict[str, Path]:
@@ -69,7 +83,9 @@ def _add_site(builder: Builder, paths: dict[str, Path], unread: list[str]) -> No
     for k, (name, path) in enumerate(paths.items()):
         file.advance(k / len(paths))
         try:
-            page = parse_page(Content(path).text)
+            content = Content(path)
+            declared = re.search(rb"(?i)<meta[^>]+charset", content.data[:1024])
+            page = parse_page(content.data if declared else content.text)
         except FileError:
             unread.append(name)
             continue
@@ -77,7 +93,7 @@ def _add_site(builder: Builder, paths: dict[str, Path], unread: list[str]) -> No
             name, {"title": page.title, "keywords": page.keywords, "text": page.text}.items()
         )
         for href in page.hrefs:
-            if href.strip()[:1] in ("", "#", "?"):
+            if href.strip()[:1] in ("", "#"):
                 continue
             target = site.target(name, page.base, href)
             if target is None:

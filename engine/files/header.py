@@ -7,7 +7,16 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from .cells import is_entry, is_number, named, numbers, plain_name, quoted, shape
+from .cells import (
+    is_entry,
+    is_number,
+    named,
+    numbers,
+    plain_name,
+    quoted,
+    shape,
+    surely_names_pages,
+)
 from .reading import Reading
 from .table import Table
 
@@ -128,14 +137,22 @@ def find_top(
     table: Table,
     header: bool | None,
     is_header: Callable[[Sequence[str]], bool] = names_links,
+    pages: pl.Series | None = None,
 ) -> Top:
-    """Where the data start. `header` is the user's word on it; `is_header` knows usual names."""
+    """Where the data start. `header` is the user's word on it; `is_header` knows usual names.
+
+    A row that starts with one of `pages`, the ids of a web, is no title.
+    """
     rows = table.head
     if not rows:
         return Top(0)
+    if not header and pages is not None and rows[0][0] in pages and not surely_names_pages(rows[0]):
+        return Top(0)
     skip = title_rows(table)
     fitting = [k for k, row in enumerate(rows[:_MOST_TITLES]) if is_header(row)]
-    if table.separator == " " and is_header is names_links:
+    if is_header is not names_links:
+        fitting = [k for k in fitting if surely_names_pages(rows[k]) or not _recurs(rows, k)]
+    elif table.separator == " ":
         # A title such as "Links from A to B" holds both names too, but is wider than the rows.
         fitting = [
             k for k in fitting if len(rows[k]) <= max(map(len, rows[k + 1 : k + 9]), default=3)
@@ -169,11 +186,21 @@ def _top(rows: list[list[str]], skip: int, header: bool) -> Top:
     return Top(skip + header, rows[skip] if header else None, titles)
 
 
+def _recurs(rows: list[list[str]], k: int) -> bool:
+    """Whether row k starts with a page of another row, or names one that starts another row."""
+    first = rows[k]
+    return any(
+        first[0] in row[:2] or row[0] in first[1:2] for row in rows if row != first and row[0]
+    )
+
+
 def _header_doubt(rows: list[list[str]], k: int, header: bool | None) -> str | None:
-    """A question where both names of a header are pages further down."""
+    """A question where both names of a header are pages further down, or links stand above it."""
     below = {cell for row in rows[k + 1 :] if row != rows[k] for cell in row[:2]}
     is_ours = rows[k][:2] == ["source", "target"]  # As Eigensurf writes it.
-    if header is None and not is_ours and len(rows[k]) > 1 and below.issuperset(rows[k][:2]):
+    under_links = any(len(row) == len(rows[k]) and all(row) for row in rows[:k])
+    doubted = under_links or below.issuperset(rows[k][:2])
+    if header is None and not is_ours and len(rows[k]) > 1 and doubted:
         return f"The row {quoted(' → '.join(rows[k][:2]))} was read as a header, not as a link."
     return None
 

@@ -46,7 +46,7 @@ def keywords_of(file: Reading, known: pl.Series | None = None) -> pl.DataFrame:
     body = table[title_rows(table) :]
     if is_term_matrix(body):
         return _from_matrix(file, body, known)
-    top = find_top(table, file.choices.header, names_pages)
+    top = find_top(table, file.choices.header, names_pages, known)
     names, rows = top.names or [], table[top.start :]
     column = named(names, "keywords")
     numbered = sum(re.match(r"(?i)(key ?word|term|tag)", name) is not None for name in names) > 1

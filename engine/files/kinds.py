@@ -3,7 +3,17 @@
 import re
 from collections import Counter
 
-from .cells import is_entry, is_number, is_whole, named, names_pages, plain_name, shape
+from .cells import (
+    is_entry,
+    is_number,
+    is_whole,
+    named,
+    names_pages,
+    plain_name,
+    quoted,
+    shape,
+    surely_names_pages,
+)
 from .header import find_top, matrix_body, names_links, names_lists, stand_ins, title_rows
 from .keywords import is_term_matrix
 from .reading import Reading
@@ -38,10 +48,19 @@ def table_kind(file: Reading) -> str:
         titled = named(page_top.names[1:], "title") is not None
         if titled or not _is_linked(table[page_top.start :].head):
             top = page_top
+            if choices.header is None and _could_be_link(page_top.names, table.head[-1]):
+                row = quoted(" ".join(page_top.names))
+                file.questions.append(f"The row {row} was read as a header, not as a link.")
     rows = table[top.start :].head
     if not rows:
         raise file.refusal("it has a header and no rows.")
     return _headed_kind(top.names, rows) if top.names else _bare_kind(file, table, rows)
+
+
+def _could_be_link(names: list[str], row: list[str]) -> bool:
+    """Whether a header such as `index, about` looks like a link among the rows under it."""
+    alike = list(map(shape, names)) == list(map(shape, row))
+    return alike and len(names) in (2, 3) and not surely_names_pages(names)
 
 
 def _holds_lists(names: list[str], rows: Table) -> bool:
@@ -121,7 +140,8 @@ def _matrix_kind(file: Reading, body: Table) -> str | None:
     if across == stand_ins(len(body) - 1) and len(across) > 2 and not first[0]:
         return "matrix"
     labelled = len(set(labels)) == len(labels) > 1 and len(set(across)) == len(across)
-    if labelled and len(set(labels) & set(across)) > 0.6 * len(labels) and body.width > 2:
+    shared = {x.lower() for x in labels} & {x.lower() for x in across}
+    if labelled and len(shared) > 0.6 * len(labels) and body.width > 2:
         has_corner = not is_number(first[0])
         if has_corner or len(first) < body.width:
             return "matrix"
@@ -147,7 +167,7 @@ def _matrix_kind(file: Reading, body: Table) -> str | None:
     if n == width > 3 and not has_header and len(set(map(len, data))) == 1:
         file.questions.append("The square of numbers was read as a matrix.")
         return "matrix"
-    nearly = width > 2 and n <= 2 * width and zeros >= len(cells) / 3
+    nearly = width > (2 if fractions else 3) and n <= 2 * width and zeros >= len(cells) / 3
     return "matrix" if nearly and (not has_header or abs(n - width) < 2) else None
 
 

@@ -20,6 +20,7 @@ from .assemble import both_ways
 from .attach import attach, only_pages
 from .cells import quoted
 from .choices import AUTOMATIC, FORMATS, Choices
+from .closing import closing_doubt, drop_closing_line
 from .content import Content, FilePath
 from .detect import detect
 from .keywords import keywords_of
@@ -116,6 +117,7 @@ def _read(
         side = Reading(Content(path, stage), progress=stage, sheet_words=words)
         with _naming(side):
             ids = web.pages["id"]
+            drop_closing_line(side, ids)
             table = keywords_of(side, ids) if holds_keywords else page_file(side, ids)
             leads = k == 0 and not holds_keywords
             if leads and choices.listed_only:
@@ -152,12 +154,15 @@ def _read_file(file: Reading) -> Network:
     if file.content.suffix == ".eigensurf":
         file.facts.append("Project")
         return import_module(".project", __package__).read_project(file.content.path).web
+    drop_closing_line(file)
     name = file.choices.format or detect(file)
     file.settle(format=name)
     module, function = FORMATS[name].reader.split(".")
     web = getattr(import_module(f".{module}", __package__), function)(file)
     if not web.size:
         raise file.refusal("it holds no pages and no links.")
+    if name in ("links", "lists") and not file.asked.format and (doubt := closing_doubt(web)):
+        file.questions.append(doubt)
     if "keywords" in web.pages.columns:
         web = web.with_pages(web.pages.with_columns(pl.col("keywords").fill_null([])))
     return web.with_pages(web.pages, web_name(file.content.path))

@@ -4,6 +4,7 @@ import re
 
 import polars as pl
 
+from .cells import names_pages
 from .keywords import colon_lines, has_dash_lines
 from .pages import distinct_pages, pages_of, read_texts
 from .reading import Reading
@@ -30,6 +31,8 @@ def page_file(file: Reading, known: pl.Series) -> pl.DataFrame:
         ):
             # Each whole line is one name.
             numbers, names = zip(*content_lines(file.text), strict=True)
+            if names[0] not in known and names_pages(names[:1]):
+                numbers, names = numbers[1:], names[1:]
             return distinct_pages(file, pl.DataFrame({"id": names}), pl.Series(numbers).to_numpy())
         if not all(line.endswith('"') for line in lines[1:]):
             return read_texts(file).pages

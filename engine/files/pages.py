@@ -8,8 +8,8 @@ import polars as pl
 
 from ..arrays import Ints
 from ..network import RESERVED_COLUMNS, Network
-from .assemble import numbered_pages, page_table
-from .cells import is_number, is_whole, named, names_pages, quoted, unguarded
+from .assemble import ask_about_points, numbered_pages, page_table
+from .cells import is_number, is_whole, named, names_pages, quoted, unclear, unguarded
 from .header import find_top, page_rows
 from .limits import MOST_COLUMNS
 from .reading import Reading
@@ -25,7 +25,7 @@ def read_pages(file: Reading) -> Network:
 
 def pages_of(file: Reading, table: Table, known: pl.Series | None = None) -> pl.DataFrame:
     """The pages of a table. `known` holds the ids of the web that they are to join."""
-    top = find_top(table, file.choices.header, names_pages)
+    top = find_top(table, file.choices.header, names_pages, known)
     top.report(file)
     rows, names = table[top.start :], top.names
     if names:
@@ -60,11 +60,21 @@ def pages_of(file: Reading, table: Table, known: pl.Series | None = None) -> pl.
         while name in found or name in RESERVED_COLUMNS:
             name += f" {k + 1}"
         found[name] = columns[k]
+        if any(re.search(r"\d[.,]\d{3}$", row[k][-5:]) for row in rows.head[:50] if k < len(row)):
+            _explain_marks(file, name, columns[k])
     file.advance(0.8)
     if "id" not in found:
         file.facts.append("rows numbered from 1")
         found = {"id": numbered_pages(len(rows))["id"], **found}
     return distinct_pages(file, page_table(found), rows.lines)
+
+
+def _explain_marks(file: Reading, name: str, cells: pl.Series) -> None:
+    if len(odd := cells.filter(unclear(cells))):
+        cause = f"{quoted(odd[0])} may have a decimal mark or a thousands mark"
+        file.notes.append(f"The column {quoted(name)} stays text: {cause}.")
+    else:
+        ask_about_points(file, cells)
 
 
 def _roles(

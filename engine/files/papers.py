@@ -1,6 +1,5 @@
 """Collections of papers with their citations: AMiner's records, and SMART's."""
 
-import calendar
 import re
 
 import polars as pl
@@ -19,9 +18,9 @@ _AMINER = {
     "#t": "year",
     "#c": "venue",
 }
-_AMINER_TAG = r"^#(?:index|year|conf|citation|arnetid|[*!@tc%])"
+_AMINER_TAG = r"^#(?:index|year|conf|citation|arnetid|[*!@otc%])"
 _SMART = {"T": "title", "W": "text", "K": "keywords", "A": "authors", "B": "venue", "C": "classes"}
-_MONTHS = {name.lower(): k for k, name in enumerate(calendar.month_abbr) if name}
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
 
 
 def _lines(file: Reading) -> pl.DataFrame:
@@ -53,6 +52,12 @@ def read_aminer(file: Reading) -> Network:
     rows = rows.with_columns(
         record=tag.eq_missing(rows["tag"][0]).cum_sum(), tag=tag.forward_fill()
     )
+    again = rows.filter(line.str.starts_with("#index")).filter(
+        ~pl.col("record").is_first_distinct()
+    )
+    if len(again):
+        cause = f"this record has no line {rows['tag'][0]}, with which the others start."
+        raise file.refusal(cause, again["number"][0])
     file.advance(0.4)
     records = rows.group_by("record", maintain_order=True).agg(pl.col("number").first())
     for k, (mark, name) in enumerate(_AMINER.items()):
@@ -112,7 +117,7 @@ def _citations(records: list[dict[str, list[str]]]) -> list[tuple[str, str]]:
             r"(?i)([a-z]{3})[a-z]*\W*(\d{4})\b", re.sub(r"^CACM", "", " ".join(record.get("B", ())))
         )
         dates[record["I"][0]] = (
-            (int(date[2]), _MONTHS.get(date[1].lower(), 0), k) if date else (0, 0, k)
+            (int(date[2]), _MONTHS.find(date[1].lower()), k) if date else (0, 0, k)
         )
     pairs = (sorted((a, b), key=lambda x: dates.get(x, ())) for a, kind, b in lines if kind == "5")
     return list(dict.fromkeys((later, earlier) for earlier, later in pairs if later != earlier))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..errors import EigensurfError
 from ..network import Network
+from .closing import drop_closing_line
 from .content import Content, FilePath
 from .detect import detect
 from .reading import Reading
@@ -84,6 +85,7 @@ def _role(path: Path, web: Network | None, among_others: bool) -> tuple[str, boo
         return "links", True, False
     try:
         file = Reading(Content(path))
+        drop_closing_line(file)
         kind = detect(file)
         role = _ROLE_OF_FORMAT.get(kind, "links")
         if kind not in (*_ROLE_OF_FORMAT, "links", "lists", "json"):

@@ -76,9 +76,11 @@ def find_cells(
                 end, value, i = i, -1, i + 1
             else:
                 if column == 0 and byte in (HASH, PERCENT, SLASH):
-                    after = data[i + 1]
                     is_path = byte == SLASH and data[i + 2] > SPACE
-                    if not is_path and not (byte == PERCENT and 48 <= after <= 70):
+                    is_encoded = byte == PERCENT
+                    for digit in (data[i + 1], data[i + 2]):
+                        is_encoded &= 48 <= digit <= 57 or 65 <= digit <= 70
+                    if not is_path and not is_encoded:
                         return -1, 0, False
                 while ZERO <= data[i] <= ZERO + 9:
                     value = 10 * value + (data[i] - ZERO)

@@ -1,9 +1,11 @@
 """HTML pages: their titles, text and keywords, and where their links lead."""
 
 import posixpath
+import re
+import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
-from urllib.parse import unquote, urljoin, urlsplit
+from urllib.parse import quote, unquote, urljoin, urlsplit
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -18,8 +20,9 @@ class Page(NamedTuple):
     hrefs: list[str]
 
 
-def parse_page(html: str) -> Page:
-    tree = LexborHTMLParser(html)
+def parse_page(html: str | bytes) -> Page:
+    """Bytes are read in the encoding that they declare."""
+    tree = LexborHTMLParser(html, encoding=True)
 
     def attribute(selector: str, name: str) -> str:
         node = tree.css_first(selector)
@@ -44,44 +47,51 @@ class Site:
     """Resolves links among the pages of one folder. A page's id is its path inside the folder."""
 
     def __init__(self, ids: Iterable[str], name: str) -> None:
-        self.ids, self.name = set(ids), name.lower()
+        self.ids, self.name = set(ids), name.lower().removeprefix("www.")
         self.folded = {page.lower(): page for page in sorted(self.ids)}
-        self._known: dict[tuple[str, str], str | None] = {}
+        self._known: dict[tuple[str, str, str], str | None] = {}
 
     def target(self, page: str, base: str, href: str) -> str | None:
         """The page that a link leads to, or None where it leads outside."""
-        key = (base, posixpath.dirname(page) + "\0" + href.partition("#")[0])
+        folder, name = posixpath.split(page)
+        href = href.strip().replace("\\", "/").partition("#")[0]
+        if href.startswith("?") and not base:
+            href = quote(name.partition("?")[0]) + href
+        key = (folder, base, href)
         if key not in self._known:
             try:
-                self._known[key] = self._resolve(posixpath.dirname(page), base, href)
+                self._known[key] = self._resolve(*key)
             except ValueError:
                 self._known[key] = None
         return self._known[key]
 
     def _resolve(self, folder: str, base: str, href: str) -> str | None:
-        href = href.strip().replace("\\", "/")
-        if base and urlsplit(base).netloc:
-            # A saved page keeps the base of the site that it came from.
-            if (link := urlsplit(urljoin(base, href))).netloc == urlsplit(base).netloc:
-                return self._page(unquote(link.path).lstrip("/"))
-        elif base:
-            href = posixpath.join(posixpath.dirname(base), href) if ":" not in href else href
+        # A saved page keeps the base of the site that it came from.
+        if home := urlsplit(base).netloc:
+            href = urljoin(base, href)
+        elif base and not urlsplit(href).scheme:
+            href = posixpath.join(posixpath.dirname(base), href)
         link = urlsplit(href)
-        path = unquote(link.path)
+        host, path = link.netloc.lower(), unicodedata.normalize("NFC", unquote(link.path))
         if link.scheme not in ("", "http", "https"):
             return None
-        if link.netloc:
-            # A mirror keeps each host as a folder, and some exercises write `http://name.html`.
-            if link.netloc.lower() == self.name:
-                return self._page(path.lstrip("/"))
-            return self._page(link.netloc + path)
-        return self._page(
-            path.lstrip("/") if path.startswith("/") else posixpath.join(folder, path)
-        )
+        if not host and not path.startswith("/"):
+            return self._page(posixpath.join(folder, path), link.query)
+        # A mirror keeps each host as a folder, and some exercises write `http://name.html`.
+        top = folder.partition("/")[0]
+        places = [host + path] if host else [top + path] * ("." in top)
+        if host.removeprefix("www.") in ("", self.name, home.lower().removeprefix("www.")):
+            # The folder is the site's root, or the part of the site that has its name.
+            places += [path.lstrip("/"), *re.findall(f"(?i)/{re.escape(self.name)}/(.*)", path)]
+        return next(filter(None, (self._page(place, link.query) for place in places)), None)
 
-    def _page(self, path: str) -> str | None:
+    def _page(self, path: str, query: str) -> str | None:
         path = posixpath.normpath(path)
         inside = "" if path == "." else f"{path}/"
-        names = (path, f"{inside}index.html", f"{inside}index.htm", f"{path}.html")
+        names = [path, f"{inside}index.html", f"{inside}index.htm", f"{path}.html"]
+        if query:  # wget keeps it in the file's name, after @ on Windows.
+            query = unquote(query).replace("/", "%2F")
+            kept = [f"{name}{mark}{query}" for name in names[:2] for mark in "?@"]
+            names = [*kept, *(f"{name}.html" for name in kept), *names]
         exact = next((name for name in names if name in self.ids), None)
         return exact or next(filter(None, (self.folded.get(x.lower()) for x in names)), None)

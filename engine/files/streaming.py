@@ -1,5 +1,7 @@
 """Long link lists, a block at a time: memory holds the links and the names, never the text."""
 
+import re
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -14,8 +16,7 @@ from ..kernels import THREADS, in_threads
 from ..network import Network
 from . import scanning
 from .assemble import natural_order
-from .cells import unguarded
-from .content import decode
+from .cells import SPREADSHEET_ERRORS, unguarded
 from .limits import MOST_BYTES, require_room
 from .links import Plan, links_of, whole_ids
 from .reading import Reading
@@ -23,6 +24,7 @@ from .table import split_table
 
 BLOCK = 2**21
 _SPARE = bytes(8)
+_ERROR = re.compile("|".join(map(re.escape, SPREADSHEET_ERRORS)).encode())
 
 
 @dataclass
@@ -64,10 +66,12 @@ class _Names:
 
     def ids(self, file: Reading) -> pl.Series:
         # Only the distinct names are decoded: the rest of the file is digits and separators.
-        text = decode(self.store[: self.offsets[self.count] - 1].tobytes(), file.content.path)
+        text = file.content.decode_part(self.store[: self.offsets[self.count] - 1].tobytes())
         ids = pl.Series("id", [text]).str.split("\n").explode().str.strip_chars()
         if len(ids) != self.count:
             raise file.refusal("its names are not text in any one encoding.")
+        if (ids == "").any():
+            raise file.refusal("a cell holds only a non-breaking space, which names no page.")
         return unguarded(ids) if file.choices.header else whole_ids(unguarded(ids), ids.head(1))[0]
 
 
@@ -81,7 +85,7 @@ def _grown(array: Ints, used: int, needed: int) -> Ints:
 
 def _blocks(file: Reading, skip: int) -> Iterator[tuple[bytes, float]]:
     """Whole lines, from line `skip + 1` on, each block with the spare bytes that kernels need."""
-    rest, mark = b"", b"\xef\xbb\xbf"
+    rest, mark = b"", BOM_UTF8
     for block, share in file.content.blocks(BLOCK):
         block, mark = block.removeprefix(mark), b""
         while skip and (feed := block.find(b"\n")) >= 0:
@@ -112,7 +116,9 @@ def _outside_quotes(block: bytes, cut: int, quotes: int) -> int:
     return cut
 
 
-def _scan(block: bytes, separator: int, slots: Ints, number_limit: int) -> _Part | None:
+def _scan(
+    block: bytes, separator: int, slots: Ints, number_limit: int, header: bytes
+) -> _Part | None:
     """The links of a block of plain rows, or None."""
     data, words = _views(block)
     most = len(block) // 4
@@ -135,6 +141,9 @@ def _scan(block: bytes, separator: int, slots: Ints, number_limit: int) -> _Part
         if not (np.isfinite(part.weights) & (part.weights >= 0)).all():
             return None
     if not numbered:
+        # Files that were joined end to end repeat their header.
+        if (header and header in block) or (b"#" in block and _ERROR.search(block)):
+            return None
         part.named, part.spans = True, [spans[slot, : 2 * rows] for slot in (0, 1)]
         for cells, hashes in zip(part.spans, part.ends, strict=True):
             scanning.hash_cells(words, cells, hashes)
@@ -145,7 +154,7 @@ def _read_generally(file: Reading, plan: Plan, block: bytes, line: int) -> _Part
     """A block with comments, odd quotes or faults goes the way of a short file."""
     path, block = file.content.path, block[:-8]
     try:
-        table = split_table(decode(block, path), path, file.sample.separator)
+        table = split_table(file.content.decode_part(block), path, file.sample.separator)
     except FileError as error:
         raise FileError(path, error.cause, error.line and error.line + line) from None
     web = links_of(file, plan, replace(table, lines=table.lines + line))
@@ -163,9 +172,12 @@ def stream_links(file: Reading, plan: Plan) -> Network:
             slots[column] = slot
     # Numbers index a table of pages, so only those below a bound may stay numbers.
     number_limit = min(max(2**24, file.content.stored_size // 4), 2**31 - 1)
-    scan = partial(
-        _scan, separator=ord(sample.separator or " "), slots=slots, number_limit=number_limit
-    )
+    header = b""
+    if plan.top.start > len(plan.top.titles):
+        top = file.content.start.removeprefix(BOM_UTF8).splitlines()
+        header = top[sample.line(plan.top.start - 1) - 1].strip()
+    mark = ord(sample.separator or " ")
+    scan = partial(_scan, separator=mark, slots=slots, number_limit=number_limit, header=header)
     names, parts, links = _Names(), list[_Part](), 0
 
     def absorb(scanned: list[tuple[tuple[bytes, float], _Part | None]]) -> None:

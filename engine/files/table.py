@@ -151,7 +151,8 @@ def guess_separator(lines: Sequence[str]) -> str:
     if best == "\t":
         # Tabs and spaces mixed, as when columns are lined up by hand.
         words = {len(line.split()) for line in parted}
-        return " " if lines_alike < len(parted) and len(words) == 1 else best
+        mixed = lines_with < len(parted) or all(line[-1].isdigit() for line in parted)
+        return " " if mixed and lines_alike < len(parted) and len(words) == 1 else best
     decimal_commas = all(re.fullmatch(r"[^\s,]+\s+[^\s,]+(\s+\d+(,\d+)?)+", x) for x in parted)
     # In lines of an id and running text, commas are punctuation.
     firsts, seconds = ({x.partition(best)[k].strip() for x in parted} for k in (0, 2))

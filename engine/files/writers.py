@@ -38,11 +38,17 @@ def _guard(text: pl.Expr) -> pl.Expr:
     return pl.when(formula).then("'" + text).otherwise(text)
 
 
+def _guard_id(text: pl.Expr) -> pl.Expr:
+    """Reading trims cells, so an id with a space at either end stands between apostrophes."""
+    return pl.when(text.str.contains(r"^'*\s|\s'*$")).then("'" + text + "'").otherwise(_guard(text))
+
+
 def _for_spreadsheet(frame: pl.DataFrame) -> pl.DataFrame:
     frame = _flat(frame).cast({pl.Categorical: pl.String})
     texts = [name for name, kind in frame.schema.items() if kind in (pl.String, pl.Enum)]
+    cells = {x: pl.nth(frame.columns.index(x)).cast(pl.String) for x in texts}
     frame = frame.with_columns(
-        _guard(pl.nth(frame.columns.index(x)).cast(pl.String)).alias(x) for x in texts
+        (_guard_id if x == "id" else _guard)(cells[x]).alias(x) for x in texts
     )
     names = pl.DataFrame({"x": frame.columns}, {"x": pl.String}).select(_guard(pl.col("x")))
     return frame.rename(dict(zip(frame.columns, names.to_series(), strict=True)))
@@ -79,18 +85,20 @@ def write_table(frame: pl.DataFrame, path: FilePath, progress: Progress = quiet)
 
 
 def _delimited(frame: pl.DataFrame, separator: str, header: bool) -> bytes:
-    """Rows of CSV. One that starts as a comment would has its texts in quotes."""
+    """Rows of CSV. Texts are quoted where a row starts as a comment, or spaces could part it."""
     frame = _for_spreadsheet(frame)
     first = frame.to_series(0).cast(pl.String)
-    style = "non_numeric" if first.str.contains(r"^\s*(#|%|//)").any() else "necessary"
+    odd = r"^\s*(#|%|//)" + r"|[\s,;|]" * (frame.width == 1)
+    style = "non_numeric" if first.str.contains(odd).any() else "necessary"
     return frame.write_csv(separator=separator, include_header=header, quote_style=style).encode()
 
 
 def _write_links(web: Network, path: Path, progress: Progress) -> None:
     """A page without links gets a row with no target. Ids that could mislead are quoted."""
     mark = "\t" if path.suffix.lower() == ".tsv" else ","
-    name = _guard(pl.col("id"))
+    name = _guard_id(pl.col("id"))
     odd = name.str.contains(r'[,;|\t\r\n"]|^[#%/]|->|=>|<-|[→←↔⟶➔]|: |:$')
+    odd |= name.str.contains(r"(?i)^(-1|total|sum)s?$")  # As if it closed the list.
     if mark == "\t":
         odd |= name.str.contains(" ", literal=True)
     in_quotes = '"' + name.str.replace_all('"', '""', literal=True) + '"'

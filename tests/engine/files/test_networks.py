@@ -122,7 +122,7 @@ def test_forms(text, links, links_of):
         ("A,B,1\nB,C,-2", "line 2: the weight “-2” is negative"),
         ("from,to,weight\nA,B,1\nB,C,many", "line 3: the weight “many” is not a number"),
         ("from;to;weight\nA;B;1,500\nB;C;2", "line 2: .* thousands"),
-        ("from,to,weight\nA,B,1\nTotal,,1", "line 3: this row has a weight and no target"),
+        ("from,to,weight\nA,B,1\nC,,1", "line 3: this row has a weight and no target"),
         ("from,to\nA,B\n#N/A,C", "line 3: .* spreadsheet's error"),
         ("from,to\nA,B\n,C", "line 3: this link has no source"),
         ("from,to\nA,B\nOak, red,C", "line 3: this row has 3 cells"),
