@@ -7,6 +7,7 @@ from pathlib import Path
 from ..errors import FileError
 from ..files.writers import WEB_WRITERS, write_table, write_web, writer_for
 from .output import progress_bar
+from .overwriting import protect_inputs
 from .source import add_source_options, open_source
 
 
@@ -19,11 +20,9 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     writer = writer_for(args.out)
-    taken = {Path(x).resolve() for x in (args.source, args.keywords, *(args.pages or ())) if x}
-    for path in filter(None, (args.out, args.pages_out)):
-        if Path(path).resolve() in taken:
-            raise FileError(path, "this file is named twice, and would be overwritten.")
-        taken.add(Path(path).resolve())
+    protect_inputs(args, args.out, args.pages_out)
+    if args.pages_out and Path(args.pages_out).resolve() == Path(args.out).resolve():
+        raise FileError(args.out, "this file is named twice, and would be overwritten.")
     with progress_bar() as progress:
         web = open_source(args, progress)
     with progress_bar() as progress:

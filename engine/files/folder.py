@@ -75,7 +75,7 @@ def _files(file: Reading) -> dict[str, Path]:
 
 
 def _add_site(builder: Builder, paths: dict[str, Path], unread: list[str]) -> None:
-    from .site import Site, parse_page
+    from .site import Site, parse_page, without_site_name
 
     file, site, outside = builder.file, Site(paths, builder.file.content.path.resolve().name), 0
     for name in paths:
@@ -100,6 +100,7 @@ def _add_site(builder: Builder, paths: dict[str, Path], unread: list[str]) -> No
                 outside += 1
             elif target != name or "#" not in href:  # A jump within the page is not a link.
                 builder.link(name, target)
+    builder.columns["title"] = without_site_name(builder.columns.get("title", {}))
     file.facts.append("HTML pages")
     if outside:
         file.facts.append(f"{count(outside, 'link')} leading outside left out")

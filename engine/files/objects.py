@@ -1,5 +1,6 @@
-"""Webs that are already in memory: networkx graphs, and numpy or scipy matrices."""
+"""Webs that are already in memory: networkx graphs, matrices, lists of links, dictionaries."""
 
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -17,11 +18,47 @@ def from_object(file: Reading, source: Any) -> Network:
         return source
     if hasattr(source, "is_directed") and hasattr(source, "edges"):
         return _from_graph(file, source)
+    if isinstance(source, Mapping):
+        return _from_out_links(file, source)
+    if isinstance(source, list | tuple | set) and _are_links(list(source)):
+        return _from_links(file, source)
     if hasattr(source, "tocoo") or isinstance(source, np.ndarray | list):
         return _from_matrix(file, source)
     raise EigensurfError(
-        f"A web loads from a path, a networkx graph or a matrix, not a {type(source).__name__}."
+        "A web loads from a path, a list of links, a dictionary of out-links, a networkx graph "
+        f"or a matrix, not a {type(source).__name__}."
     )
+
+
+def _are_links(rows: list[Any]) -> bool:
+    """Pairs or triples that hold text or are tuples. Three triples of numbers are a matrix."""
+    if not rows or not all(isinstance(row, list | tuple) and len(row) in (2, 3) for row in rows):
+        return False
+    if any(isinstance(end, str) for row in rows for end in row[:2]):
+        return True
+    return isinstance(rows[0], tuple) and not len(rows) == len(rows[0]) == 3
+
+
+def _from_links(file: Reading, links: Iterable[Any], pages: Iterable[Any] = ()) -> Network:
+    builder = Builder(file)
+    for page in pages:
+        builder.page(str(page))
+    for link in links:
+        builder.link(str(link[0]), str(link[1]), link[2] if len(link) > 2 else None)
+    return builder.web(ordered=True)
+
+
+def _from_out_links(file: Reading, pages: Mapping[Any, Any]) -> Network:
+    """Each page has a target, a collection of targets, or a dictionary of their weights."""
+    links: list[tuple[Any, ...]] = []
+    for page, targets in pages.items():
+        if isinstance(targets, Mapping):
+            links += [(page, *item) for item in targets.items()]
+        elif isinstance(targets, Iterable) and not isinstance(targets, str):
+            links += [(page, target) for target in targets]
+        elif targets is not None:
+            links.append((page, targets))
+    return _from_links(file, links, pages)
 
 
 def _from_graph(file: Reading, graph: Any) -> Network:

@@ -15,7 +15,7 @@ import polars as pl
 from ..errors import EigensurfError, FileError
 from ..network import Network
 from ..progress import Progress, part, quiet
-from ..wording import count, listed
+from ..wording import capitalised, count, listed
 from .assemble import both_ways
 from .attach import attach, only_pages
 from .cells import quoted
@@ -63,6 +63,7 @@ def load(
 ) -> Network:
     """The web in a file, a folder, a networkx graph or a matrix (rows link out).
 
+    `source` may also be a list of links, `[("a", "b"), …]`, or a dictionary of out-links.
     `pages` and `keywords` are further files. `choices` are the fields of `Choices`.
     """
     return _read(source, pages, keywords, Choices(**choices), progress)[1]
@@ -233,4 +234,4 @@ def web_name(path: Path) -> str:
         if words and name.lower() not in ("downloads", "desktop", "documents", "tmp", "data"):
             stem = " ".join(words)
             break
-    return stem[:1].upper() + stem[1:] or "Untitled"
+    return capitalised(stem) or "Untitled"

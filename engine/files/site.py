@@ -3,6 +3,7 @@
 import posixpath
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 from urllib.parse import quote, unquote, urljoin, urlsplit
@@ -30,7 +31,7 @@ def parse_page(html: str | bytes) -> Page:
 
     hrefs = [node.attributes.get("href") or "" for node in tree.css("a[href],area[href]")]
     heading = tree.css_first("title") or tree.css_first("h1")
-    title = "" if heading is None else " ".join(heading.text().split())
+    title = "" if heading is None else " ".join(heading.text().split()).rstrip("¶ ")
     keywords, base = attribute('meta[name="keywords" i]', "content"), attribute("base", "href")
     tree.strip_tags(["script", "style", "noscript", "template"])
     body = tree.css_first('main,[role="main"]') or tree.body
@@ -40,7 +41,18 @@ def parse_page(html: str | bytes) -> Page:
         # Blocks part words; `<b>` in the middle of a word does not.
         block.insert_before(" ")
         block.insert_after(" ")
-    return Page(title, " ".join(body.text().split()), keywords, base, hrefs)
+    return Page(title, " ".join(body.text().replace("¶", " ").split()), keywords, base, hrefs)
+
+
+def without_site_name(titles: dict[int, str]) -> dict[int, str]:
+    """Without the ending, and then the opening, that most titles share beside a dash or a bar."""
+    for pattern in (r".+( [-–—|·] .+)", r"(.+? [-–—|·] ).+"):
+        found = {k: match for k, x in titles.items() if (match := re.fullmatch(pattern, x))}
+        for name, times in Counter(match[1] for match in found.values()).most_common(1):
+            if times > max(2, len(titles) / 2):
+                spans = {k: match.span(1) for k, match in found.items() if match[1] == name}
+                titles = titles | {k: titles[k][:a] + titles[k][b:] for k, (a, b) in spans.items()}
+    return titles
 
 
 class Site:

@@ -168,3 +168,19 @@ def test_a_first_page_called_index(saved, links_of):
 def test_matrix_labels_in_another_case_are_refused(saved):
     with pytest.raises(FileError, match="“Home” has no column"):
         open_web(saved(",HOME,NEWS\nHome,0,1\nNews,1,0\n"))
+
+
+@pytest.mark.parametrize(
+    ("source", "size", "links"),
+    [
+        ([("a", "b"), ("b", "c")], 3, "a>b b>c"),
+        ([["a", "b", 2], ["b", "a"]], 2, "a>b:2 b>a:1"),
+        ([(1, 2), (2, 3)], 3, "1>2 2>3"),
+        ([[0, 2], [0, 0]], 2, "0>1:2"),
+        ({"a": ["b"], "b": "home", "c": []}, 4, "a>b b>home"),
+        ({"a": {"b": 0.5}}, 2, "a>b:0.5"),
+    ],
+)
+def test_lists_and_dictionaries(source, size, links, links_of):
+    web = open_web(source).web
+    assert (web.size, links_of(web)) == (size, links)

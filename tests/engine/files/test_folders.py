@@ -75,3 +75,11 @@ def test_aminer_fields_stay_apart(saved):
     assert load(saved(first)).pages["authors"].to_list() == ["Library desk"]
     with pytest.raises(FileError, match=r"line 7: this record has no line #\*"):
         load(saved(f"{first}#@ Help desk\n#index2\n"))
+
+
+@pytest.mark.parametrize("form", ["{} — Woods 3.1 guide", "Woods | {}", "{}¶"])
+def test_the_sites_name_leaves_the_titles(form, saved, tmp_path):
+    titles = ["Ash — a tree", "Elm", "Oak"]
+    for k, title in enumerate(titles):
+        saved(html(head=f"<title>{form.format(title)}</title>"), f"{k}.html")
+    assert load(tmp_path).labels.to_list() == titles
