@@ -19,6 +19,7 @@ from .table import Table, content_lines, each_line
 COLON_LINE = re.compile(r'("[^"]*"|[^\t]+?)(?<=\S)\s*+:(?:\s+|$)(.*)|([^:,;\t]+):(?!//)(.*)')
 _DASH_LINE = re.compile(r'("[^"]*"|[^\s,;]+) +(?:[-–—=→]|-+>)(?: +|$)(.*)()()')
 _BATCH = 50_000
+_MARK = re.compile(r'[,;|\t"]')
 
 
 def read_keywords(file: Reading) -> Network:
@@ -125,6 +126,10 @@ def _typed(file: Reading) -> pl.DataFrame:
     if len(heads) > 1 and named(heads[:1], "id") == 0 and named(tails[:1], "keywords") == 0:
         heads, tails = heads[1:], tails[1:]
     terms = split_lists(tails, part(file.advance, 0.5, 0.7))
+    if any(" " in tail.strip() for tail in tails) and not any(map(_MARK.search, tails)):
+        file.notes.append(
+            "The keywords have no commas, so each word is one. Quotes keep several words together."
+        )
     return _grouped(file, pl.Series(heads, dtype=pl.String), terms)
 
 

@@ -184,3 +184,12 @@ def test_matrix_labels_in_another_case_are_refused(saved):
 def test_lists_and_dictionaries(source, size, links, links_of):
     web = open_web(source).web
     assert (web.size, links_of(web)) == (size, links)
+
+
+def test_keywords_parted_by_spaces_are_said_to_be(tmp_path):
+    links, keywords = tmp_path / "links.csv", tmp_path / "keywords.txt"
+    links.write_text("A,B\nB,A\n")
+    keywords.write_text("A: alfa romeo\nB: oak\n")
+    opened = open_web(links, keywords=keywords)
+    assert opened.web.pages["keywords"].to_list() == [["alfa", "romeo"], ["oak"]]
+    assert "each word is one" in " ".join(opened.notes)
