@@ -135,7 +135,14 @@ class Content:
 
     @cached_property
     def text(self) -> str:
-        return decode(self.data, self.path)
+        self._encoding = encoding_of(self.data, self.path)
+        return decode(self.data, self.path, self._encoding)
+
+    @property
+    def guessed_encoding(self) -> str | None:
+        """The encoding that the text was read in, unless it is one that cannot be mistaken."""
+        sure = self._encoding is None or self._encoding.lower().startswith(("ascii", "utf"))
+        return None if sure else self._encoding
 
     @cached_property
     def head(self) -> str:

@@ -142,13 +142,18 @@ def _with_decoded_titles(web: Network) -> Network:
 
 @contextmanager
 def _naming(file: Reading) -> Iterator[None]:
-    """Put the file's name on any refusal."""
+    """Put the file's name on any refusal, and on a guess at its encoding."""
     try:
         yield
     except FileError:
         raise
     except EigensurfError as refusal:
         raise file.refusal(str(refusal)) from refusal
+    if encoding := file.content.guessed_encoding:
+        name = file.content.path.name
+        file.notes.append(
+            f"{name} was read as {encoding}. If accents look wrong, save it as UTF-8."
+        )
 
 
 def _read_file(file: Reading) -> Network:

@@ -193,3 +193,10 @@ def test_keywords_parted_by_spaces_are_said_to_be(tmp_path):
     opened = open_web(links, keywords=keywords)
     assert opened.web.pages["keywords"].to_list() == [["alfa", "romeo"], ["oak"]]
     assert "each word is one" in " ".join(opened.notes)
+
+
+def test_a_guessed_encoding_is_named(tmp_path):
+    path = tmp_path / "links.csv"
+    for encoding, named in (("cp1252", True), ("utf-8", False), ("utf-16", False)):
+        path.write_text("from,to\nMálaga,España\n", encoding)
+        assert ("save it as UTF-8" in " ".join(open_web(path).notes)) == named
