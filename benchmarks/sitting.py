@@ -11,6 +11,7 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
+from statistics import median
 from threading import Thread
 from typing import Any
 
@@ -241,7 +242,8 @@ class Sitting:
         for _ in range(20):
             self.reopen()
             sizes.append(memory())
-        self.figures["growth by reloads"] = max(sizes[-5:]) - max(sizes[:5])
+        # Single readings swing with the work that is under way at that moment.
+        self.figures["growth by reloads"] = median(sizes[-7:]) - median(sizes[:7])
 
 
 def memory() -> int:

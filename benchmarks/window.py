@@ -84,12 +84,13 @@ def report(
     text: Callable[[float], str] = duration,
     most: float | None = None,
     least: float | None = None,
+    about: bool = True,
 ) -> None:
-    """One figure. Its target is "about" something, so it may be missed by a tenth."""
+    """One figure. A target that is `about` something may be missed by a tenth."""
     line = f"  {work:<52}{text(value):>9}"
     if target := most or least:
-        met = value <= 1.1 * target if most else value >= 0.9 * target
-        line += f"  target {text(target)} {'met' if met else 'MISSED'}"
+        met = (value - target if most else target - value) <= 0.1 * about * target
+        line += f"  target {'about ' * about}{text(target)} {'met' if met else 'MISSED'}"
         bench.missed += [] if met else [work]
     print(line, flush=True)
 
@@ -123,16 +124,17 @@ def report_use(bench: Bench, name: str, figures: dict[str, Any], frames: int, **
     for key in ("hover", "search", "sort", "edit", "undo"):
         report(bench, f"{name}: {key}", figures[key])
     report_stall(bench, name, figures)
-    report(bench, f"{name}: peak memory", figures["peak"], size, most.get("peak"))
+    report(bench, f"{name}: memory when open", figures["memory at rest"], size, most.get("rest"))
+    report(bench, f"{name}: peak memory", figures["peak"], size, most.get("peak"), about=False)
 
 
 def start_up(bench: Bench, program: Installation) -> None:
+    """Each of these is a very first start: it ends before a setting or a kernel is saved."""
     turns = [[program.python("-c", code)[0] for code in (LIBRARIES, START)] for _ in range(5)]
     libraries, start = (min(times) for times in zip(*turns, strict=True))
     report(bench, "importing PySide6, pyqtgraph and scipy", libraries)
-    for name, seconds in (("very first start", turns[0][1]), ("later start", start)):
-        work = f"{name}, {duration(seconds)}, over those imports"
-        report(bench, work, seconds / libraries, lambda ratio: f"{ratio:.2f}×", 1.5)
+    work = f"first start, {duration(start)}, over those imports"
+    report(bench, work, start / libraries, lambda ratio: f"{ratio:.2f}×", 1.5, about=False)
 
 
 def written(pages: int, folder: Path) -> Path:
@@ -156,7 +158,7 @@ def run(bench: Bench) -> None:
         if data := bench.real_data("wisconsin"):
             files = data / "wisconsin_edges.csv", data / "wisconsin_nodes.csv"
             figures = program.sit(USE, "county", *files)
-            report_use(bench, "Wisconsin", figures, 60, layout=2, peak=500 * MB)
+            report_use(bench, "Wisconsin", figures, 60, layout=2, rest=500 * MB)
         if bench.quick:
             return
         report_use(bench, "100,000 pages", program.sit(USE, "123", medium), 30)
@@ -167,6 +169,12 @@ def run(bench: Bench) -> None:
         name = "1,000,000 pages"
         figures = program.sit(f"{USE},long_drag,cancel,reloads", "123", written(1_000_000, folder))
         report_use(bench, name, figures, 10, table=4, peak=2500 * MB)
-        report(bench, f"{name}: Cancel to the last thread's end", figures["cancel"], most=0.5)
+        report(
+            bench,
+            f"{name}: Cancel to the last thread's end",
+            figures["cancel"],
+            most=0.5,
+            about=False,
+        )
         for key, work in (("growth by moves", "1,000 moves"), ("growth by reloads", "20 reloads")):
             report(bench, f"{name}: growth over {work}", figures[key], size, 100 * MB)

@@ -51,8 +51,12 @@ class Network:
     name: str = UNTITLED
     _cache: Cache = field(default_factory=Cache, init=False)
     _link_cache: Cache = field(default_factory=Cache, init=False)
+    _page_cache: tuple[pl.DataFrame | None, Cache] = field(default=(None, Cache()), kw_only=True)
+    """With the page table that it is of. `replace` hands it on to a web with the same table."""
 
     def __post_init__(self) -> None:
+        if self._page_cache[0] is not self.pages:
+            object.__setattr__(self, "_page_cache", (self.pages, Cache()))
         for name, kind in (("sources", np.int32), ("targets", np.int32), ("weights", np.float64)):
             if (given := getattr(self, name)) is not None:
                 # Read-only always, so that each kernel is compiled for one type of array.
@@ -158,6 +162,10 @@ class Network:
     def cached_by_links(self, key: Hashable, make: Callable[[], T]) -> T:
         """`make()`, computed once for these links. It outlives changes to the page columns."""
         return self._link_cache.get(key, make)
+
+    def cached_by_pages(self, key: Hashable, make: Callable[[], T]) -> T:
+        """`make()`, computed once for this page table. It outlives changes to the links."""
+        return self._page_cache[1].get(key, make)
 
     def with_pages(self, pages: pl.DataFrame, name: str | None = None) -> "Network":
         """The same links between the same rows, under another page table or name."""

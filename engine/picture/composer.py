@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from ..rank.links import Links, links_of
 from .camera import Camera
 from .drawing import draw
+from .labels import Memory
 from .legend import legend
 from .marks import page_marks
 from .scene import Scene
@@ -77,6 +78,9 @@ class Composer:
             lambda: legend(subject, style, colours, in_use, link_text),
         )
         areas = relative_areas(values, scale, seen.rows)
+        # Labels keep their sides in a pan, and their very shapes while only the scores change.
+        memory = self._keep("labels", (web,), (camera.zoom,), Memory)
+        self._keep("placed", (lights, key, memory), (), memory.forget_shapes)
         scene = Scene(
             subject,
             style,
@@ -88,7 +92,7 @@ class Composer:
             seen.rows,
             seen.centres,
             camera.radii(areas, web.size),
-            self._keep("label places", (web,), (camera.zoom,), dict),
+            memory,
         )
         draw(scene, seen, lights, marks, areas, colours)
         return scene

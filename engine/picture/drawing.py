@@ -159,7 +159,7 @@ def _add_labels(
     # The fewer pages are in view, the more of them can be named without hiding the rest.
     room = style.width * style.height / style.type_scale**2
     most = int(room / (9000 if len(scene.rows) <= DENSE_PAGES else 26_000)) + 1
-    discs = Labelled(rows, centres, radii, reach, fills, names, numbers, urgent, scene.label_places)
+    discs = Labelled(rows, centres, radii, reach, fills, names, numbers, urgent, scene.label_memory)
     scene.shapes.extend(label_shapes(discs, style, most, scene.legend.top, avoided))
 
 

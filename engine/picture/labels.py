@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 
 import numpy as np
@@ -23,6 +23,36 @@ _ALWAYS_NAMED = 3
 
 
 @dataclass(frozen=True, eq=False)
+class _Placed:
+    """Labels beside discs, with the rows that had first call and each row's reach at the time."""
+
+    first: set[int]
+    reach: dict[int, float]
+    shapes: list[Shape]
+
+    def suits(self, texts: dict[int, str], reach: dict[int, float], most: int) -> bool:
+        """In a drag, most frames change no text and move no rim by half a pixel."""
+        shown = {shape.text for shape in self.shapes if isinstance(shape, Text)}
+        return (
+            self.first == set(islice(texts, most))
+            and shown <= set(texts.values())
+            and all(abs(reach.get(row, old) - old) < 0.5 for row, old in self.reach.items())
+        )
+
+
+@dataclass(eq=False)
+class Memory:
+    """What the last picture through a camera did with its labels, so that they stay calm."""
+
+    places: dict[int, int] = field(default_factory=dict)
+    """By row, the place that a label last took. It keeps it if it can."""
+    placed: _Placed | None = None
+
+    def forget_shapes(self) -> None:
+        self.placed = None
+
+
+@dataclass(frozen=True, eq=False)
 class Labelled:
     """Discs that may get a label, the most important first. `reach` includes their rings."""
 
@@ -35,8 +65,7 @@ class Labelled:
     numbers: Sequence[str]
     urgent: Bools
     """Labelled even if that covers another disc."""
-    places: dict[int, int]
-    """By row, the place that a label last took. It keeps it if it can, so that labels stay calm."""
+    memory: Memory
 
 
 def percent_text(score: float) -> str:
@@ -79,9 +108,16 @@ def label_shapes(
             outside[k] = f"{name} · {number}"
         elif left_over and (left_over == name or few):
             outside[k] = left_over
-    if outside and most:
-        shapes += _beside(discs, outside, style, most, bottom, avoided)
-    return shapes
+    if not (outside and most):
+        return shapes
+    rows = discs.rows.tolist()
+    texts = {rows[k]: text for k, text in outside.items()}
+    reach = dict(zip(rows, discs.reach.tolist(), strict=True))
+    placed = discs.memory.placed
+    if placed is None or len(avoided) or not placed.suits(texts, reach, most):
+        beside = _beside(discs, outside, style, most, bottom, avoided)
+        placed = discs.memory.placed = _Placed(set(islice(texts, most)), reach, beside)
+    return shapes + placed.shapes
 
 
 def _inside(
@@ -152,12 +188,12 @@ def _beside(
     boxes = np.stack([x - half_width, y - half_height, -x - half_width, -y - half_height])
     for k, (disc, text) in enumerate(texts.items()):
         row = int(discs.rows[disc])
-        if row in discs.places:
-            cost[k, discs.places[row]] -= 5
+        if row in discs.memory.places:
+            cost[k, discs.memory.places[row]] -= 5
         place = int(cost[k].argmin())
         if cost[k, place] == np.inf:
             continue
-        discs.places[row] = place
+        discs.memory.places[row] = place
         middle, half = complex(x[k, place], y[k, place]), complex(half_width[k, 0], half_height)
         # No later label may touch this one, or hide the disc that it names.
         taken = [_sides(middle, half + 2 + 2j), _sides(complex(discs.centres[disc]), 4j)]

@@ -8,6 +8,7 @@ from ..arrays import Floats, Ints
 from ..rank.links import Links
 from .arrows import Arrows, along_curves, arrows_between, curves
 from .camera import Camera
+from .labels import Memory
 from .legend import Legend
 from .plane import Points, as_points, from_segment
 from .shapes import Shape
@@ -32,7 +33,7 @@ class Scene:
     rows: Ints
     centres: Points
     radii: Floats
-    label_places: dict[int, int]
+    label_memory: Memory
     """Shared by the scenes of one camera."""
     shapes: list[Shape] = field(default_factory=list)
     arrows: list[tuple[Arrows, Points]] = field(default_factory=list)

@@ -10,7 +10,7 @@ from ..arrays import Bools, Floats, Ints
 from ..network import Network
 from .compare import Baseline
 from .links import link_counts
-from .order import group_starts, natural_places, standings
+from .order import natural_places, ranks_of, standings
 from .rules import Rules
 
 SortKey = Literal["rank", "page", "score", "in-links", "out-links", "rise"]
@@ -71,7 +71,7 @@ def listing(
         keys = {
             "rank": lambda: ranks,
             "score": lambda: -ranks,
-            "page": lambda: web.cached("label places", lambda: natural_places(web.labels))[rows],
+            "page": lambda: _label_places(web)[rows],
             "in-links": lambda: in_links[rows],
             "out-links": lambda: out_links[rows],
             "rise": lambda: np.nan_to_num(baseline.rises(web, rows, ranks)) if baseline else ranks,
@@ -100,6 +100,10 @@ def listing(
     )
 
 
+def _label_places(web: Network) -> Ints:
+    return web.cached_by_pages("label places", lambda: natural_places(web.labels))
+
+
 def _best(web: Network, scores: Floats, hits: Bools | None, top: int) -> tuple[Ints, Ints]:
     """The first `top` lines in rank order, and their ranks among all pages."""
     if hits is None:
@@ -108,7 +112,6 @@ def _best(web: Network, scores: Floats, hits: Bools | None, top: int) -> tuple[I
     parts = []
     for group in (hits, ~hits):
         if wanted := min(top - sum(map(len, parts)), int(np.count_nonzero(group))):
-            parts.append(standings(web, np.where(group, scores, -1.0), wanted).order)
+            parts.append(standings(web, scores, wanted, np.flatnonzero(group)).order)
     rows = np.concatenate(parts)
-    rising = np.sort(-scores[scores >= scores[rows].min()])
-    return rows, group_starts(-rising)[rising.searchsorted(-scores[rows])] + 1
+    return rows, ranks_of(scores, rows)

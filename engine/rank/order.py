@@ -39,7 +39,7 @@ def natural_places(texts: pl.Series) -> Ints:
 
 def id_places(web: Network) -> Ints:
     """Each page's place in the order of the ids, which is the order of tied pages."""
-    return web.cached("id places", lambda: natural_places(web.pages["id"]))
+    return web.cached_by_pages("id places", lambda: natural_places(web.pages["id"]))
 
 
 def group_starts(falling: Floats) -> Ints:
@@ -59,14 +59,37 @@ def group_starts(falling: Floats) -> Ints:
     return np.maximum.accumulate(np.where(first, places, 0))
 
 
-def standings(web: Network, scores: Floats, top: int | None = None) -> Standings:
-    """The order and ranks of all pages, or of the `top` best without sorting the rest."""
-    if top is not None and 0 < top < len(scores):
-        cut = np.partition(scores, -top)[-top]
-        rows = np.flatnonzero(scores >= cut - TIE * abs(cut))
-        rows = rows[np.argsort(-scores[rows])]
+def standings(
+    web: Network, scores: Floats, top: int | None = None, among: Ints | None = None
+) -> Standings:
+    """The order and ranks of all pages, or `among` some; with `top`, of only the best."""
+    own = scores if among is None else scores[among]
+    if top is not None and 0 < top < len(own):
+        cut = np.partition(own, -top)[-top]
+        rows = np.flatnonzero(own >= cut - TIE * abs(cut))
+        rows = rows[np.argsort(-own[rows])]
     else:
-        rows = np.argsort(-scores)
+        rows = np.argsort(-own)
+    rows = rows if among is None else among[rows]
     starts = group_starts(scores[rows])
     within = np.argsort(starts * len(scores) + id_places(web)[rows], kind="stable")
     return Standings(rows[within][:top], starts[:top] + 1)
+
+
+def ranks_of(scores: Floats, rows: Ints) -> Ints:
+    """The ranks of a few pages among all, without grouping those that are far from them."""
+    own = scores[rows]
+    rising = -scores[scores >= own.min(initial=np.inf)]
+    rising.sort()
+    places = rising.searchsorted(-own)
+    # A page that is clearly below the one before it starts a group, so look no further back.
+    clear = np.ones(len(rising), bool)
+    clear[1:] = rising[1:] > rising[:-1] + TIE * np.abs(rising[:-1])
+    starts = np.flatnonzero(clear)
+    firsts = starts[starts.searchsorted(places, "right") - 1]
+    ranks = places + 1
+    for first in np.unique(firsts[firsts < places]).tolist():
+        near = firsts == first
+        groups = group_starts(-rising[first : places[near].max() + 1])
+        ranks[near] = first + groups[places[near] - first] + 1
+    return ranks

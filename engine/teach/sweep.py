@@ -11,7 +11,7 @@ from ..arrays import Bools, Floats, Ints
 from ..progress import Progress, part, quiet
 from ..rank import DEFAULT_ALPHA, RankCurve, pagerank
 from ..rank.links import links_of
-from ..rank.order import TIE, group_starts, standings
+from ..rank.order import TIE, ranks_of, standings
 from ..rank.rules import SMOOTHING_RANGE
 from .chain import LEADERS, labelled, setting
 
@@ -127,12 +127,7 @@ class Sweep:
         return np.array(list(dict.fromkeys(best + ([] if also is None else also.tolist()))), int)
 
     def _best(self, x: float, among: Ints | None) -> Ints:
-        web, scores = self.curve.web, self.at(x)
-        if among is None:
-            return standings(web, scores, LEADERS).order
-        only = np.full(web.size, -1.0)
-        only[among] = scores[among]
-        return standings(web, only, min(LEADERS, len(among))).order
+        return standings(self.curve.web, self.at(x), LEADERS, among).order
 
     def scores(self, rows: Ints, progress: Progress = quiet, solve: bool = True) -> Curves:
         """Without `solve`, swaps beyond the curve's reach are only bracketed, which is quick."""
@@ -158,7 +153,7 @@ class Sweep:
         values = np.empty((len(xs), len(rows)))
         for i, x in enumerate(xs.tolist()):
             progress(0.3 + 0.7 * i / len(xs), "Ranking")
-            values[i] = _ranks(self.at(x), rows)
+            values[i] = ranks_of(self.at(x), rows)
         column = {row: j for j, row in enumerate(rows.tolist())}
         heights = [
             np.interp(swap.at, xs, values[:, column[swap.rising]] + values[:, column[swap.falling]])
@@ -243,10 +238,3 @@ def rounded(x: float, smoothed: bool) -> float:
     if smoothed or not 0.99 < x < 1:
         return float(f"{x:.4g}")
     return round(x, 2 - math.floor(math.log10(1 - x)))
-
-
-def _ranks(scores: Floats, rows: Ints) -> Ints:
-    """The ranks of some pages, sorting only the scores that are at least as good."""
-    own = scores[rows]
-    rising = np.sort(-scores[scores >= own.min(initial=np.inf)])
-    return group_starts(-rising)[rising.searchsorted(-own)] + 1

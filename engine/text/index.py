@@ -115,7 +115,7 @@ class Index:
 
 def index_of(web: Network, progress: Progress = quiet) -> Index:
     """The web's index, built once."""
-    return web.cached("text index", lambda: _build(web, progress))
+    return web.cached_by_pages("text index", lambda: _build(web, progress))
 
 
 def _build(web: Network, progress: Progress) -> Index:
@@ -144,7 +144,7 @@ def richest_field(web: Network) -> Field:
             return "keywords"
         return "title" if _has_column(web, "title") else "id"
 
-    return web.cached("richest field", find)
+    return web.cached_by_pages("richest field", find)
 
 
 def has_words(web: Network) -> bool:

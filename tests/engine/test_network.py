@@ -4,6 +4,8 @@ import sys
 import pytest
 
 from eigensurf.engine import EigensurfError, Network
+from eigensurf.engine.drawing_edits import add_link, add_page
+from eigensurf.engine.edits import apply_edit
 from eigensurf.engine.memory import require_memory
 from eigensurf.engine.overview import overview
 from eigensurf.engine.rank import Rules
@@ -74,3 +76,12 @@ def test_a_class_size_command_loads_nothing_heavy():
     )
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
     assert result.stdout.splitlines()[-1] == b"set()"
+
+
+def test_what_is_cached_by_pages_outlives_a_change_of_links_only():
+    web = Network.from_links(["AB", "BC"])
+    kept = web.cached_by_pages("thing", object)
+    relinked = apply_edit(web, add_link("C", "A")).web
+    assert relinked.cached_by_pages("thing", object) is kept
+    grown = apply_edit(web, add_page((0, 0))).web
+    assert grown.cached_by_pages("thing", object) is not kept

@@ -284,3 +284,18 @@ def test_a_small_web_may_be_stretched_to_fill_a_tall_picture():
 def test_a_web_without_links_marks_no_page_as_dangling():
     assert "dangling" not in scene_of(Network.from_links([], "ABC")).legend.texts
     assert "dangling" in scene_of(Network.from_links(["AB"])).legend.texts
+
+
+def test_labels_stand_still_for_a_tiny_change_and_follow_anything_else():
+    web = random_web(1500, 5000)
+    subject, composer = Subject(web, layout(web), pagerank(web).scores), Composer()
+    camera = composer.compose(subject, STYLE).camera
+
+    def boxes(alpha, camera=camera):
+        shown = replace(subject, scores=pagerank(web, alpha).scores)
+        return shapes(composer.compose(shown, STYLE, camera), Box)
+
+    first = boxes(0.85)
+    assert first and boxes(0.8501) == first
+    assert not set(boxes(0.85, camera.panned(7))) & set(first)
+    assert boxes(0.3) != first

@@ -1,9 +1,10 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from eigensurf.engine import Network, pagerank
-from eigensurf.engine.rank.order import standings
+from eigensurf.engine.rank.order import ranks_of, standings
 
 
 def test_tied_pages_share_a_rank_in_the_order_of_their_ids():
@@ -22,3 +23,12 @@ def test_ties_are_never_chained(steps, top):
         expected.append((rank, row))
     found = standings(Network.from_links([], range(len(steps))), scores, top)
     assert list(zip(found.ranks, found.order, strict=True)) == sorted(expected)[:top]
+
+
+@pytest.mark.parametrize("step", [0.0, 3e-9, 9e-9, 1e-3])
+def test_ranks_of_a_few_pages_are_those_of_the_full_order(step):
+    random = np.random.default_rng(1)
+    scores = random.integers(1, 4, 300) * (1 + step * random.integers(60, size=300))
+    web, rows = Network.from_links([], range(300)), random.permutation(300)[:40]
+    ranks = standings(web, scores)
+    assert ranks_of(scores, rows).tolist() == ranks.by_page()[rows].tolist()
