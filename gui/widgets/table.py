@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 from PySide6.QtCore import (
+    QAbstractItemModel,
     QAbstractTableModel,
     QItemSelection,
     QItemSelectionModel,
@@ -63,6 +64,12 @@ class PageTable(QTableView):
             entry.triggered.connect(lambda _=False, action=action: action())
             self.addAction(entry)
         document.selection_changed.connect(self.mirror_selection)
+
+    def setModel(self, model: QAbstractItemModel | None, /) -> None:
+        super().setModel(model)
+        # A header that sees the selection asks about each line of it: seconds, after Select all.
+        header = self.horizontalHeader()
+        header.setSelectionModel(QItemSelectionModel(header.model(), header))
 
     def page_rows(self) -> Ints | None:
         """The page on each line, or None where the lines are no pages."""

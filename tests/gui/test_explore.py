@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QSlider, QTableView, QWidget
 from eigensurf.engine import Network, Rules, load, pagerank
 from eigensurf.engine.rank import SOLVERS
 from eigensurf.gui import solving
+from eigensurf.gui.explore.ranking_model import RankingModel
 from eigensurf.gui.rules_dialog import RulesDialog
 from eigensurf.gui.theme import colour, theme
 from support import course_web, dense_pagerank, random_web, real_data
@@ -326,3 +327,21 @@ def test_enter_keeps_only_a_complete_query(window, document, show, settle, qtbot
         qtbot.keyClick(box, Qt.Key.Key_Return)
         settle()
     assert (document.queries, document.modified) == (("Oak AND Ash",), False)
+
+
+def test_select_all_does_not_visit_every_line(window, document, show):
+    class Counting(RankingModel):
+        asked = 0
+
+        def flags(self, index):
+            self.asked += 1
+            return super().flags(index)
+
+    show(random_web(250, 500))
+    table, model = window.explore.table, Counting(window)
+    model.show(table.lines.listing, False)
+    table.setModel(model)
+    table.selectAll()
+    table.grab()
+    assert len(document.selection) == 250
+    assert model.asked < 250
