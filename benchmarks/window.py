@@ -31,7 +31,7 @@ def watch():
     while not getattr(app := sys.modules.get("eigensurf.gui.app"), "run_window", None) or (
         not app.application.cache_info().currsize or not app.application().window
     ):
-        time.sleep(0.02)
+        time.sleep(0.01)
     explore = app.application().window.explore
 
     def look():
@@ -130,7 +130,7 @@ def report_use(bench: Bench, name: str, figures: dict[str, Any], frames: int, **
 
 def start_up(bench: Bench, program: Installation) -> None:
     """Each of these is a very first start: it ends before a setting or a kernel is saved."""
-    turns = [[program.python("-c", code)[0] for code in (LIBRARIES, START)] for _ in range(5)]
+    turns = [[program.python("-c", code)[0] for code in (LIBRARIES, START)] for _ in range(7)]
     libraries, start = (min(times) for times in zip(*turns, strict=True))
     report(bench, "importing PySide6, pyqtgraph and scipy", libraries)
     work = f"first start, {duration(start)}, over those imports"

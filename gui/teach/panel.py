@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar, QWidget
 
 from ..canvas.view import GraphView
@@ -45,7 +45,9 @@ class TeachingPanel(QFrame):
         document.settings_changed.connect(self._name_parameter)
         document.opened.connect(self._opened)
         self._name_parameter()
-        self._bring_up(0)
+        # The first view is a tenth of the program's start, and has nothing to show without a curve.
+        document.curve_changed.connect(lambda: document.curve and self._build_first())
+        QTimer.singleShot(300, self, self._build_first)
 
     def sizeHint(self) -> QSize:
         return QSize(900, 215)
@@ -53,6 +55,7 @@ class TeachingPanel(QFrame):
     def show_tab(self, name: str) -> Tab:
         """Bring up one of `TABS`."""
         self.tabs.setCurrentIndex(list(TABS).index(name))
+        self._build_first()
         return self._built[name]
 
     def surf(self) -> None:
@@ -61,8 +64,12 @@ class TeachingPanel(QFrame):
 
     def _opened(self) -> None:
         """A new web should show its scores, where Iterate would show step 0."""
-        if self._views.currentWidget() is self._built.get("Iterate"):
+        if list(TABS)[self.tabs.currentIndex()] == "Iterate":
             self.tabs.setCurrentIndex(0)
+
+    def _build_first(self) -> None:
+        if not self._built:
+            self._bring_up(self.tabs.currentIndex())
 
     def _bring_up(self, index: int) -> None:
         name = list(TABS)[index]
