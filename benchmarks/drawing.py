@@ -1,6 +1,5 @@
 """Frames of the graph view while α is dragged, beside pyqtgraph's own items."""
 
-import os
 import time
 from collections.abc import Callable
 from typing import Any
@@ -87,10 +86,9 @@ def stock(web: Network, positions: Floats, with_links: bool) -> float:
 
 
 def run(bench: Bench) -> None:
-    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     from PySide6.QtWidgets import QApplication
 
-    app = QApplication.instance() or QApplication([])
+    app = QApplication.instance() or QApplication(["drawing", "-platform", "offscreen"])
 
     def measure(name: str, web: Network, wanted: int, peer: str = "", target: Any = None) -> None:
         positions = layout(web)

@@ -6,8 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from PySide6.QtCore import QObject, QUrl, Signal
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtCore import QObject, Signal
 
 from ..engine import text
 from ..engine.arrays import Bools, Floats, Ints
@@ -23,6 +22,7 @@ from ..engine.rank.compare import Baseline
 from ..engine.rank.result import Ranking
 from ..engine.rank.rules import DEFAULT_ALPHA, Rules
 from ..engine.text import TermOptions
+from .desktop import show_file
 from .history import History
 from .jobs import URGENT, Jobs
 from .solving import Solving
@@ -425,10 +425,8 @@ class Document(QObject):
 
     def write(self, path: Path, work: Callable[[Progress], object], label: str = "Writing") -> None:
         """Run work that writes the file or folder `path`, and offer to open it."""
-
-        def show() -> None:
-            QDesktopServices.openUrl(QUrl.fromLocalFile(path))
-
         kind = f"write {path}"
-        written = Notice(f"Wrote {path.name}.", button="Open", action=show, seconds=8)
+        written = Notice(
+            f"Wrote {path.name}.", button="Open", action=lambda: show_file(path), seconds=8
+        )
         self.jobs.start(kind, work, lambda _: self.notify(kind, written), label=label, writes=True)

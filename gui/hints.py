@@ -3,7 +3,7 @@
 from PySide6.QtCore import QObject
 
 from .document import Document
-from .settings import settings
+from .settings import settings, store_setting
 from .state import Notice
 
 _HINTS = (
@@ -41,5 +41,7 @@ class Hints(QObject):
         if self._showing and "hint" not in self._document.notices:
             self._showing = False
             self._next += 1
-            settings().setValue("hints", self._next)
+            self._document.jobs.start(
+                "hints", lambda _: store_setting("hints", self._next), lambda _: None, paced=True
+            )
             self._show()

@@ -11,5 +11,12 @@ def settings() -> QSettings:
     )
 
 
+def store_setting(key: str, value: object) -> None:
+    """Write a value to disk now. On a busy disk that takes a while, so it suits a worker."""
+    stored = settings()
+    stored.setValue(key, value)
+    stored.sync()
+
+
 def settings_folder() -> Path:
     return Path(settings().fileName()).parent

@@ -159,7 +159,7 @@ class Opener:
         self._replace(Project(opened.web), then)
 
     def _record(self, request: Request, last: Request | None) -> None:
-        remember(request)
+        remember(request, self._document.jobs)
         self.last = last
 
     def _replace(

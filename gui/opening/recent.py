@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from ...engine.files import Choices
-from ..settings import settings
+from ..jobs import Jobs
+from ..settings import settings, store_setting
 from .request import Request
 
 _MOST = 10
@@ -21,15 +22,18 @@ def recent() -> list[Request]:
         return []
 
 
-def remember(request: Request) -> None:
-    if request.paths:
+def remember(request: Request, jobs: Jobs) -> None:
+    def work(progress: object) -> None:
         first = request.paths[0].resolve()
         store([request, *(old for old in recent() if old.paths[0] != first)][:_MOST])
+
+    if request.paths:
+        jobs.start("recent", work, lambda _: None, paced=True)
 
 
 def store(requests: list[Request]) -> None:
     entries = [asdict(request) for request in requests]
-    settings().setValue("recent", json.dumps(entries, default=lambda path: str(path.resolve())))
+    store_setting("recent", json.dumps(entries, default=lambda path: str(path.resolve())))
 
 
 def _request(entry: dict[str, Any]) -> Request:

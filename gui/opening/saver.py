@@ -50,7 +50,7 @@ class Saver:
         project, revision = document.project(path), document.revision
 
         def done(_: None) -> None:
-            remember(Request(path))
+            remember(Request(path), document.jobs)
             document.mark_saved(path, revision)
             document.notify("save", Notice(f"Saved {path.name}.", seconds=3))
             if then:

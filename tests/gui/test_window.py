@@ -35,7 +35,7 @@ from eigensurf.gui.workspaces import WORKSPACES
 from support import course_web, random_web
 
 
-def test_hints_go_away_for_good(window, document, show):
+def test_hints_go_away_for_good(window, document, show, settle):
     Hints(document)
     show(course_web())
     assert "slider" in document.notices["hint"].text
@@ -43,6 +43,7 @@ def test_hints_go_away_for_good(window, document, show):
     assert "search" in document.notices["hint"].text
     document.set_query("oak")
     assert "hint" not in document.notices
+    settle()
     Hints(document)
     show(course_web())
     assert "hint" not in document.notices
