@@ -37,7 +37,9 @@ def is_compiled(record: Path) -> bool:
 
 def write_record(record: Path) -> None:
     """List the sources of the kernels that this process has used, and their cached code."""
-    files = [__file__, sys.executable, str(sys.modules["numba"].__file__)]
+    files = [__file__, sys.executable]
+    if not getattr(sys, "frozen", False):  # A bundle holds numba inside its executable.
+        files.append(str(sys.modules["numba"].__file__))
     for name, module in list(sys.modules.items()):
         for value in vars(module).values() if name.startswith(f"{__package__}.") else ():
             if isinstance(value, Kernel) and value.compiled.signatures:
