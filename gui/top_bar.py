@@ -20,11 +20,11 @@ class TopBar(QFrame):
         self.tabs = described(with_role(QTabBar(), "workspaces"), "Workspaces")
         self.tabs.setUsesScrollButtons(False)
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        for name, workspace in WORKSPACES.items():
-            self.tabs.setTabToolTip(self.tabs.addTab(name), workspace.about)
-        about = box(row(self.name, (self.figures, 1), spacing=12))
-        about.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        layout = row((about, 5), self.tabs, (row(None, *buttons), 4))
+        for name, about in WORKSPACES.items():
+            self.tabs.setTabToolTip(self.tabs.addTab(name), about)
+        summary = box(row(self.name, (self.figures, 1), spacing=12))
+        summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        layout = row((summary, 5), self.tabs, (row(None, *buttons), 4))
         layout.setContentsMargins(18, 0, 14, 0)
         with_role(self, "bar").setLayout(layout)
         document.web_changed.connect(self._show_web)

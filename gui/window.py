@@ -66,7 +66,6 @@ class Window(QMainWindow):
 
     def show_workspace(self, name: str) -> QWidget:
         workspace = self.workspaces.open(name)
-        self.strip.setVisible(WORKSPACES[name].uses_alpha)
         with QSignalBlocker(self.top_bar.tabs):
             self.top_bar.tabs.setCurrentIndex(list(WORKSPACES).index(name))
         return workspace

@@ -1,28 +1,19 @@
 """The table of workspaces, and the stack that builds each when it is first opened."""
 
-from dataclasses import dataclass
 from importlib import import_module
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from .document import Document
 
-
-@dataclass(frozen=True)
-class Workspace:
-    """Workspace `Name` is the class `NameWorkspace(document)` in `gui/name/workspace.py`."""
-
-    about: str
-    uses_alpha: bool = True
-
-
 WORKSPACES = {
-    "Explore": Workspace("The graph, the ranking and search."),
-    "Steps": Workspace("The linear algebra, step by step; check an answer; write a report."),
-    "Text": Workspace("Relevance, related pages and topics."),
-    "Structure": Workspace("What kind of web this is, and how it may have grown."),
-    "Learn": Workspace("Four small labs: classify, regress, map and evolve."),
+    "Explore": "The graph, the ranking and search.",
+    "Steps": "The linear algebra, step by step; check an answer; write a report.",
+    "Text": "Relevance, related pages and topics.",
+    "Structure": "What kind of web this is, and how it may have grown.",
+    "Learn": "Four small labs: classify, regress, map and evolve.",
 }
+"""With their tooltips. `Name` is the class `NameWorkspace(document)` in `gui/name/workspace.py`."""
 
 
 class WorkspaceStack(QStackedWidget):

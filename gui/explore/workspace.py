@@ -66,6 +66,7 @@ class ExploreWorkspace(QWidget):
         self.setLayout(column(split((left, 67), (right, 33))))
         self._show_mode(False)
         document.opened.connect(self._opened)
+        document.notices_changed.connect(self._show_hint)
 
     def start_editing(self) -> None:
         self.edit_button.setChecked(True)
@@ -77,9 +78,13 @@ class ExploreWorkspace(QWidget):
         else:
             self.start_editing()
 
+    def _show_hint(self) -> None:
+        """Notices stand in the same place."""
+        self._hint.setVisible(self.tool.drawing and not self._document.notices)
+
     def _show_mode(self, editing: bool) -> None:
         self.tool.drawing = editing
-        self._hint.setVisible(editing)
+        self._show_hint()
         self._typing_card.setVisible(editing)
         self.graph.empty_text = (
             "Click here to add the first page, or type the links on the left."
