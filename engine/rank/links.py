@@ -175,7 +175,8 @@ def _compiled_shares(
     weight = _finite(sums[:, 0].copy())
     for run in runs:
         progress(1, "Sorting links")
-        _divide(unsigned(sources)[run], weights[run], weight, shares[run])
+        parts = (np.array_split(x[run], THREADS) for x in (unsigned(sources), weights, shares))
+        in_threads(lambda part: _divide(*part, weight), zip(*parts, strict=True))
     return weight, shares
 
 
@@ -189,7 +190,7 @@ def _add_up(sources: Ints, weights: Floats, sums: Floats) -> None:
 
 
 @kernel
-def _divide(sources: Ints, weights: Floats, totals: Floats, shares: Floats) -> None:
+def _divide(sources: Ints, weights: Floats, shares: Floats, totals: Floats) -> None:
     for k in range(len(sources)):
         shares[k] = weights[k] / totals[sources[k]]
 

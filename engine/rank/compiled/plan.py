@@ -20,6 +20,9 @@ PLAIN = 30_000
 """A component of up to this many steps a sweep gets plain sweeps, which know nothing of lanes."""
 
 _LANE = 400_000
+_PAGE = 6
+"""A sweep spends as long on a page as on this many links."""
+
 _BLOCK = 4096
 _LABEL = "Preparing the solver"
 
@@ -92,17 +95,13 @@ def _make_plan(links: Links, progress: Progress) -> Plan:
         in_threads(lay_out, jobs[done : done + THREADS])
 
     shape, lost = np.zeros((n, 3)), np.zeros(0 if shares is None else n)
-    shape[:, UNIT] = links.unit.take(order)
     for span in pairwise(row_cuts(starts, m // BATCH + 1)):
         progress(0.95, _LABEL)
         _add_exits(bounds, members, shares, shape, lost, *span)
-    leaves = np.add.reduceat(shape[:, LEAVE], edges[:-1]) > 0
-    for column in (STAY, LEAVE):
-        progress(1, _LABEL)
-        shape[:, column] *= shape[:, UNIT]
-    shape[place[links.dangling_rows], LEAVE] = 1
-    spans = np.stack([edges[:-1], edges[1:]], axis=1)
-    upstream, final = spans.compress(leaves, axis=0), spans.compress(~leaves, axis=0)
+    progress(1, _LABEL)
+    spans = np.empty((components.count, 2), np.int32)
+    count = _close_shape(links.out_links.take(order), shares is None, edges, shape, spans)
+    upstream, final = spans[:count], spans[count:][::-1].copy()
     return Plan(unsigned(order), bounds, members, shares, shape, upstream, final, phases)
 
 
@@ -135,7 +134,8 @@ def _phases(starts: Ints, first: int, last: int) -> list[list[Span]]:
     size = int(starts[last] - starts[first])
     lanes = 2 if size < 4_000_000 else 4 if size < 16_000_000 else 8
     count = size // (lanes * _LANE) + 1
-    spans = list(pairwise(row_cuts(starts, count * lanes, first, last)))
+    work = starts[first : last + 1] + _PAGE * np.arange(last + 1 - first)
+    spans = list(pairwise(first + cut for cut in row_cuts(work, count * lanes)))
     return [spans[k * lanes : (k + 1) * lanes] for k in range(count)]
 
 
@@ -209,3 +209,25 @@ def _add_exits(
             else:  # Compensated, for a hub's sake.
                 total, part = shape[j, LEAVE], shares[k] - lost[j]
                 shape[j, LEAVE], lost[j] = total + part, ((total + part) - total) - part
+
+
+@kernel
+def _close_shape(out_links: Ints, unweighted: bool, edges: Ints, shape: Floats, spans: Ints) -> int:
+    """Turn the sums of `_add_exits` into shares, and count the components that link to others.
+
+    Their spans fill `spans` from the front, and those of the others from the back.
+    """
+    front, back = 0, len(spans)
+    for c in range(len(spans)):
+        leaves = False
+        for i in range(edges[c], edges[c + 1]):
+            unit = 1 / max(out_links[i], 1) if unweighted else 1.0
+            leaves |= shape[i, LEAVE] > 0
+            shape[i, UNIT] = unit
+            shape[i, STAY] *= unit
+            shape[i, LEAVE] = shape[i, LEAVE] * unit if out_links[i] else 1.0
+        back -= not leaves
+        slot = front if leaves else back
+        spans[slot, 0], spans[slot, 1] = edges[c], edges[c + 1]
+        front += leaves
+    return front

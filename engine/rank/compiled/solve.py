@@ -24,7 +24,7 @@ from .plan import PLAIN, Span, plan_of
 
 T = TypeVar("T")
 
-_HISTORY = 10
+_QUICK = 1e-4
 
 
 def visits(google: GoogleMatrix, b: Floats, effort: Effort) -> Visits:
@@ -46,7 +46,8 @@ class _Run:
         self.google, self.effort = google, effort
         self.plan = plan = plan_of(google.links, part(effort.progress, 0, 0.4))
         self.links = (plan.bounds, plan.members, plan.shares)
-        self.system = (*self.links, plan.shape, plan.order, google.follow, google.jump, b)
+        by_page = (x[:1] if x.min() == x.max() else x for x in (google.follow, google.jump, b))
+        self.system = (*self.links, plan.shape, plan.order, *by_page)
         # Scaling to sum 1 can double a residual.
         self.tolerance = google.goal(effort.tolerance) / 2.05
         phases = [lanes for component in plan.phases.values() for lanes in component]
@@ -115,8 +116,9 @@ class _Run:
         phases = self.plan.phases.get(first, [[(first, last)]])
         effort = self.effort.reporting_to(self._stage(size))
         terms, carried = np.empty((size, 4)), np.zeros(size)
-        changes = np.zeros((_HISTORY + 1, size), np.float32)
-        count, relative = 0, 1.0
+        changes = np.empty((sweeps.HISTORY + 1, size), np.float32)
+        changes[0] = 0
+        count, relative, before, leaps = 0, 1.0, 1.0, 0
 
         def everywhere(work: Callable[..., T], *args: object, copy: bool = False) -> list[T]:
             results = []
@@ -132,7 +134,7 @@ class _Run:
         inflow, leak = _totals(everywhere(sweeps.begin, *self.system, terms, z))
         closed, factor = leak == 0, 0.0
         while closed or inflow > sweeps.NOTHING:
-            fed, latest = leak, changes[1 + count % _HISTORY]
+            fed, latest = leak, changes[1 + count % sweeps.HISTORY]
             feed = fed / max(inflow, sweeps.NOTHING)
             parts = everywhere(sweeps.sweep, *self.links, terms, z, latest, feed, copy=True)
             change, mass, leak = _totals(parts)
@@ -144,10 +146,15 @@ class _Run:
                 factor = 1 / mass if closed else inflow / leak
                 self._record(residual * abs(factor), count)
                 break
-            if count % _HISTORY == 0:
+            if count % sweeps.HISTORY == 0:
+                # Where sweeps alone gain this quickly, a leap costs more than it saves.
+                quick, before = not leaps and relative < _QUICK * before, relative
+                if quick:
+                    continue
                 products = np.sum(everywhere(_inner_products, changes), axis=0)
                 products += np.tril(products, -1).T
-                amounts = amounts_to_take_back(products, count == _HISTORY)
+                amounts = amounts_to_take_back(products, not leaps)
+                leaps += 1
                 leak = math.fsum(everywhere(sweeps.take_back, terms, z, changes, carried, amounts))
         everywhere(sweeps.finish, self.plan.order, terms, z, self.y, factor)
         self.done += size

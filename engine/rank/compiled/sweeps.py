@@ -23,8 +23,23 @@ LEAVE = 2  # the share that goes to other components
 NOTHING = 1e-200
 """Less than this flowing into a component counts as nothing."""
 
+HISTORY = 10
+"""The sweeps from one leap to the next."""
+
 _LEAST_FOLLOW = 1e-80
 _RUN = 64
+
+
+@kernel
+def _added(total: float, lost: float, term: float) -> tuple[float, float]:
+    """A sum with one more term, and what rounding has lost of it so far."""
+    return total + term, lost + (term - ((total + term) - total))
+
+
+@kernel
+def _of(values: Floats, page: int) -> float:
+    """A page's value. Where all pages have the same there is only one, which stays in the cache."""
+    return values[np.uint32(min(page, len(values) - 1))]
 
 
 @kernel
@@ -81,21 +96,21 @@ def begin(
     inflow = lost = leak = 0.0
     for i in range(first, last):
         page, row = order[i], i - base
-        f = max(follow[page], _LEAST_FOLLOW)
+        follows, jumps = _of(follow, page), _of(jump, page)
+        f = max(follows, _LEAST_FOLLOW)
         arriving = _row_sum(members, shares, z, int(bounds[2 * i + 1]), int(bounds[2 * i + 2]))
-        arriving += b[page]
+        arriving += _of(b, page)
         terms[row, INFLOW] = arriving
         terms[row, SCALE] = 1 / (f * shape[i, UNIT])
-        terms[row, LEAK] = jump[page] + follow[page] * shape[i, LEAVE]
-        moving = max(jump[page] + f * (1 - shape[i, STAY]), terms[row, LEAK], _LEAST_FOLLOW)
+        terms[row, LEAK] = jumps + follows * shape[i, LEAVE]
+        moving = max(jumps + f * (1 - shape[i, STAY]), terms[row, LEAK], _LEAST_FOLLOW)
         terms[row, GAIN] = f * shape[i, UNIT] / moving
-        # Scores in proportion to out-links: exact where links go both ways and α is 1.
-        z[i] = f
-        leak += terms[row, LEAK] / shape[i, UNIT]
-        part = arriving - lost
-        lost = ((inflow + part) - inflow) - part
-        inflow += part
-    return float(inflow), float(leak)
+        # Scores in proportion to in-links: exact where links go both ways and α is 1.
+        guess = float(bounds[2 * i + 1] - bounds[2 * i]) + (shape[i, STAY] > 0)
+        z[i] = guess * f * shape[i, UNIT]
+        leak += guess * terms[row, LEAK]
+        inflow, lost = _added(inflow, lost, arriving)
+    return float(inflow + lost), float(leak)
 
 
 @kernel
@@ -126,10 +141,8 @@ def sweep(
         change += abs(difference)
         y = new * terms[row, SCALE]
         mass += y
-        part = y * terms[row, LEAK] - lost
-        lost = ((leak + part) - leak) - part
-        leak += part
-    return change, mass, leak
+        leak, lost = _added(leak, lost, y * terms[row, LEAK])
+    return change, mass, leak + lost
 
 
 @kernel
@@ -186,9 +199,10 @@ def settle(
             arriving = _row_sum(
                 members, shares, z, int(bounds[2 * first + 1]), int(bounds[2 * last])
             )
-            moving = jump[page] + follow[page] * shape[first, LEAVE]
-            y[page] = (arriving + b[page]) / moving if arriving + b[page] > NOTHING else 0.0
-            z[first] = y[page] * follow[page] * shape[first, UNIT]
+            arriving += _of(b, page)
+            moving = _of(jump, page) + _of(follow, page) * shape[first, LEAVE]
+            y[page] = score = arriving / moving if arriving > NOTHING else 0.0
+            z[first] = score * _of(follow, page) * shape[first, UNIT]
             continue
         if steps > len(terms):
             return c, True
@@ -258,12 +272,10 @@ def take_back(
     for i in range(np.uint32(first), np.uint32(last)):
         row = np.uint32(i - base)
         back, moved = amounts[1] * (carried[row] + changes[1, row]), 0.0
-        for k in range(2, len(amounts)):
+        for k in range(2, HISTORY + 1):
             back += amounts[k] * changes[k, row]
             moved += changes[k, row]
         changes[0, row], carried[row] = changes[1, row], moved - back
         z[i] -= back / terms[row, SCALE]
-        part = z[i] * terms[row, SCALE] * terms[row, LEAK] - lost
-        lost = ((leak + part) - leak) - part
-        leak += part
-    return leak
+        leak, lost = _added(leak, lost, z[i] * terms[row, SCALE] * terms[row, LEAK])
+    return leak + lost
