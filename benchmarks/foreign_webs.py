@@ -16,7 +16,7 @@ from eigensurf.engine import Network
 
 from .webs import network
 
-Maker = Callable[[random.Random, int], Any]
+type Maker = Callable[[random.Random, int], Any]
 
 
 def _blocks(r: random.Random, n: int, even: bool = True) -> tuple[list[int], list[list[float]]]:

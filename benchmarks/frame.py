@@ -9,14 +9,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
-from typing import Any, TypeVar
-
-T = TypeVar("T")
+from typing import Any
 
 REAL_DATA = Path(__file__).parent.parent.parent / "shared" / "data"
 
 
-def timed(work: Callable[[], T], repeats: int = 3, budget: float = 3.0) -> tuple[float, T]:
+def timed[T](work: Callable[[], T], repeats: int = 3, budget: float = 3.0) -> tuple[float, T]:
     """The best time of `work()` in seconds, and its result. Stops repeating after `budget`."""
     best, deadline = math.inf, time.perf_counter() + budget
     while True:

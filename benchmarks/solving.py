@@ -21,7 +21,7 @@ REAL_WEBS = (
     "snap/Wiki-Vote.txt",
 )
 
-Peer = Callable[[float], Floats]
+type Peer = Callable[[float], Floats]
 
 
 def proven_error(web: Network, x: Floats, alpha: float, teleport: Floats | None = None) -> float:

@@ -2,20 +2,16 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
+lazy from scipy import sparse
 
 from .arrays import Floats, Ints, Sparse
 from .errors import EigensurfError
 from .kernels import THREADS, in_threads, kernel
 from .memory import require_memory
 from .progress import Progress, quiet
-
-if TYPE_CHECKING:
-    from .network import Network, Repeats, SelfLinks
-
-Array = TypeVar("Array", Ints, Floats)
+lazy from .network import Network, Repeats, SelfLinks
 
 BATCH = 4_000_000
 """The links that one call of a kernel works through, between two reports of progress."""
@@ -42,7 +38,7 @@ def worth_compiling(pages: int, links: int) -> bool:
 
 
 def in_links(
-    web: "Network", repeats: "Repeats", self_links: "SelfLinks", progress: Progress = quiet
+    web: Network, repeats: Repeats, self_links: SelfLinks, progress: Progress = quiet
 ) -> InLinks:
     """The in-links under a set of rules, cached. Given weights add up under either rule."""
 
@@ -61,10 +57,8 @@ def in_links(
     return web.cached_by_links(("in-links", repeats, self_links), make)
 
 
-def build_adjacency(web: "Network", repeats: "Repeats", self_links: "SelfLinks") -> Sparse:
+def build_adjacency(web: Network, repeats: Repeats, self_links: SelfLinks) -> Sparse:
     """A with sorted indices and no stored zeros."""
-    from scipy import sparse
-
     links = in_links(web, repeats, self_links)
     weights = np.ones(len(links.sources)) if links.weights is None else links.weights
     return sparse.csc_array((weights, links.sources, links.starts), (web.size, web.size)).tocsr()
@@ -108,7 +102,7 @@ def unsigned(indices: Ints) -> Ints:
     return indices.view(np.uint32)
 
 
-def _frozen(array: Array) -> Array:
+def _frozen[Array: (Ints, Floats)](array: Array) -> Array:
     """Read-only, as a network's own arrays are, so that one compiled form serves both."""
     view = array.view()
     view.flags.writeable = False

@@ -22,7 +22,7 @@ from .edits import (
 from .errors import EigensurfError
 from .network import Network
 
-Place = tuple[float, float]
+type Place = tuple[float, float]
 
 
 def free_names(web: Network, number: int, stem: str = "") -> list[str]:

@@ -10,6 +10,7 @@ import polars as pl
 from .arrays import Floats, Ints
 from .errors import EigensurfError
 from .network import Network, Repeats
+lazy from .picture import carry_positions
 
 _COLUMN_TYPES = {
     "id": pl.String,
@@ -28,7 +29,7 @@ class Draft:
     repeats: Repeats
     places: dict[str, Sequence[float]]
 
-    def apply(self, steps: Sequence["Step"]) -> list["Step"]:
+    def apply(self, steps: Sequence[Step]) -> list[Step]:
         """Take these steps, and return those that undo them."""
         undo: list[Step] = []
         for step in steps:
@@ -61,7 +62,7 @@ class Draft:
 
 
 class Step(Protocol):
-    def apply(self, draft: Draft) -> Sequence["Step"]:
+    def apply(self, draft: Draft) -> Sequence[Step]:
         """Change the draft, and return the steps that change it back."""
         ...
 
@@ -245,7 +246,7 @@ class Edit:
     steps: Sequence[Step]
     places: Mapping[str, Sequence[float]] = field(default_factory=dict)
 
-    def moves_same(self, other: "Edit") -> bool:
+    def moves_same(self, other: Edit) -> bool:
         """Whether both only move pages, and the same ones."""
         return not (self.steps or other.steps) and self.places.keys() == other.places.keys()
 
@@ -284,8 +285,6 @@ def apply_edit(
     moved[draft.origin[stayed]] = stayed
     if positions is None:
         return Edited(draft.web, None, Edit(edit.label, undo), moved)
-
-    from .picture import carry_positions
 
     placed = np.empty((draft.web.size, 2), positions.dtype)
     if len(stayed) < draft.web.size:

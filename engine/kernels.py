@@ -4,17 +4,15 @@ import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, update_wrapper
-from typing import Any, Generic, ParamSpec, TypeVar
+from typing import Any
 
-P = ParamSpec("P")
-R = TypeVar("R")
-T = TypeVar("T")
+lazy import numba
 
 THREADS = min(os.cpu_count() or 1, 8)
 _pool = ThreadPoolExecutor(4 * THREADS, thread_name_prefix="eigensurf-kernel")
 
 
-class Kernel(Generic[P, R]):
+class Kernel[**P, R]:
     """A compiled function that releases the GIL. numba is imported only when one is called."""
 
     def __init__(self, py_func: Callable[P, R], fastmath: bool) -> None:
@@ -24,8 +22,6 @@ class Kernel(Generic[P, R]):
 
     @cached_property
     def compiled(self) -> Any:
-        import numba
-
         options = {"nogil": True, "cache": True, "error_model": "numpy"}
         return numba.njit(fastmath=self._fastmath, **options)(self.py_func)
 
@@ -45,17 +41,17 @@ class Kernel(Generic[P, R]):
         return self.py_func if steps <= 50_000 else self
 
 
-def kernel(py_func: Callable[P, R]) -> Kernel[P, R]:
+def kernel[**P, R](py_func: Callable[P, R]) -> Kernel[P, R]:
     """Mark a hot loop."""
     return Kernel(py_func, fastmath=False)
 
 
-def fast_kernel(py_func: Callable[P, R]) -> Kernel[P, R]:
+def fast_kernel[**P, R](py_func: Callable[P, R]) -> Kernel[P, R]:
     """Mark a hot loop whose floating-point sums may be reordered, and which meets no NaN."""
     return Kernel(py_func, fastmath=True)
 
 
-def in_threads(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
+def in_threads[T, R](work: Callable[[T], R], items: Iterable[T]) -> list[R]:
     """`work(item)` for each item at once, the first on this thread. `work` must not call this."""
     first, *rest = items
     others = [_pool.submit(work, item) for item in rest]

@@ -1,5 +1,7 @@
 """Refusing work that will not fit in memory before it is tried."""
 
+lazy import psutil
+
 from .errors import EigensurfError
 
 _ALWAYS_FITS = 256 * 2**20
@@ -9,8 +11,6 @@ def require_memory(size: float, what: str) -> None:
     """Refuse `what` ("This web", say) unless `size` bytes are free."""
     if size <= _ALWAYS_FITS:
         return
-    import psutil
-
     free = psutil.virtual_memory().available
     if size > free:
         raise EigensurfError(

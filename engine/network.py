@@ -4,15 +4,15 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from threading import RLock
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import numpy as np
 import polars as pl
 
 from .arrays import Floats, Ints, Sparse
 from .errors import EigensurfError
+lazy from .adjacency import build_adjacency
 
-T = TypeVar("T")
 Repeats = Literal["merge", "count"]
 SelfLinks = Literal["keep", "drop"]
 
@@ -27,7 +27,7 @@ class Cache:
         self.values: dict[Hashable, Any] = {}
         self._locks: dict[Hashable, RLock] = {}
 
-    def get(self, key: Hashable, make: Callable[[], T]) -> T:
+    def get[T](self, key: Hashable, make: Callable[[], T]) -> T:
         with self._locks.setdefault(key, RLock()):
             if key not in self.values:
                 self.values[key] = make()
@@ -73,7 +73,7 @@ class Network:
         titles: Mapping[str, str] | None = None,
         keywords: Mapping[str, Sequence[str]] | None = None,
         name: str = UNTITLED,
-    ) -> "Network":
+    ) -> Network:
         """A small web from (source, target) or (source, target, weight) tuples.
 
         Pages stand in order of first mention: `pages`, the links, `titles`, `keywords`.
@@ -145,8 +145,6 @@ class Network:
 
     def adjacency(self, repeats: Repeats = "merge", self_links: SelfLinks = "keep") -> Sparse:
         """The n × n CSR matrix A: A[i, j] is the weight of the link i → j. Do not change it."""
-        from .adjacency import build_adjacency
-
         key = ("adjacency", repeats, self_links)
         return self.cached_by_links(key, lambda: build_adjacency(self, repeats, self_links))
 
@@ -155,24 +153,24 @@ class Network:
         """The number of distinct links."""
         return int(self.adjacency().nnz)
 
-    def cached(self, key: Hashable, make: Callable[[], T]) -> T:
+    def cached[T](self, key: Hashable, make: Callable[[], T]) -> T:
         """`make()`, computed once for this web."""
         return self._cache.get(key, make)
 
-    def cached_by_links(self, key: Hashable, make: Callable[[], T]) -> T:
+    def cached_by_links[T](self, key: Hashable, make: Callable[[], T]) -> T:
         """`make()`, computed once for these links. It outlives changes to the page columns."""
         return self._link_cache.get(key, make)
 
-    def cached_by_pages(self, key: Hashable, make: Callable[[], T]) -> T:
+    def cached_by_pages[T](self, key: Hashable, make: Callable[[], T]) -> T:
         """`make()`, computed once for this page table. It outlives changes to the links."""
         return self._page_cache[1].get(key, make)
 
-    def with_pages(self, pages: pl.DataFrame, name: str | None = None) -> "Network":
+    def with_pages(self, pages: pl.DataFrame, name: str | None = None) -> Network:
         """The same links between the same rows, under another page table or name."""
         web = replace(self, pages=pages, name=self.name if name is None else name)
         object.__setattr__(web, "_link_cache", self._link_cache)
         return web
 
-    def same_links(self, other: "Network") -> bool:
+    def same_links(self, other: Network) -> bool:
         """Whether one of the two webs came from the other by `with_pages`."""
         return self._link_cache is other._link_cache

@@ -27,7 +27,7 @@ _TOKEN = re.compile(
 )
 _PLAIN_NAME = re.compile(r"[^\W_][\w.'/&+ -]*(?<![ -])")
 
-Link = tuple[str, str, float]
+type Link = tuple[str, str, float]
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-Progress = Callable[[float, str], None]
+type Progress = Callable[[float, str], None]
 """Called with the share done (0 to 1) and a short label. It cancels by raising `Cancelled`.
 
 Long functions call it at least every quarter of a second, from the thread that called them.

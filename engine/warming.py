@@ -13,7 +13,12 @@ from multiprocessing.process import BaseProcess
 from pathlib import Path
 from threading import Thread
 
+lazy import psutil
+
 from .kernels import Kernel
+lazy from . import picture, rank
+lazy from .files import load
+lazy from .files.links import STREAMED
 
 
 def start_compiler(record: Path) -> BaseProcess | None:
@@ -31,7 +36,7 @@ def is_compiled(record: Path) -> bool:
     try:
         files = json.loads(record.read_bytes())
         return __file__ in files and files == _dates(list(files))
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return False
 
 
@@ -52,8 +57,6 @@ def write_record(record: Path) -> None:
 
 def compile_kernels() -> None:
     """Do each thing that a large web needs, with what the smallest of them need first."""
-    from . import picture, rank
-
     picture.warm_up()
     rank.warm_up()
     _read_long_files()
@@ -61,9 +64,6 @@ def compile_kernels() -> None:
 
 
 def _read_long_files() -> None:
-    from .files import load
-    from .files.links import STREAMED
-
     with tempfile.TemporaryDirectory() as folder:
         for line in ("{},{}\n", "page{},page{},0.5\n"):
             block = "".join(line.format(k, k + 1) for k in range(100_000, 200_000))
@@ -77,8 +77,6 @@ def _dates(files: list[str]) -> dict[str, int]:
 
 
 def _compile_aside(record: Path) -> None:
-    import psutil
-
     def end_with_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()

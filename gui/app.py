@@ -19,6 +19,7 @@ from .opening.request import Request
 from .settings import settings, settings_folder
 from .theme import RESOURCES, theme
 from .window import Window
+lazy from ..engine.warming import start_compiler
 
 _COMPILER_WAITS_MS = 700
 """Long enough for the first example to be on screen."""
@@ -108,8 +109,6 @@ def _start_compiler(window: Window) -> None:
     record = settings_folder() / "kernels.json"
 
     def work(progress: object) -> None:
-        from ..engine.warming import start_compiler
-
         start_compiler(record)
 
     window.document.jobs.start("compiler", work, lambda _: None)

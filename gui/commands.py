@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtGui import QGuiApplication
@@ -20,62 +19,60 @@ from .state import Encoding, no_rows
 from .steps.actions import check_answer, export_report, make_assignments
 from .widgets.picture_export import export_picture
 from .workspaces import WORKSPACES
-
-if TYPE_CHECKING:
-    from .window import Window
+lazy from .window import Window
 
 
 @dataclass(frozen=True)
 class Command:
     text: str
-    run: Callable[["Window"], object]
+    run: Callable[[Window], object]
     keys: str = ""
     """Shortcuts, with `; ` between them."""
-    enabled: Callable[["Window"], object] = lambda window: True
+    enabled: Callable[[Window], object] = lambda window: True
 
 
-def _has_pages(window: "Window") -> bool:
+def _has_pages(window: Window) -> bool:
     return window.document.web.size > 0
 
 
-def _has_selection(window: "Window") -> bool:
+def _has_selection(window: Window) -> bool:
     return window.document.current is not None
 
 
-def _in_explore(window: "Window") -> ExploreWorkspace:
+def _in_explore(window: Window) -> ExploreWorkspace:
     window.show_workspace("Explore")
     return window.explore
 
 
-def _edit_page(window: "Window") -> None:
+def _edit_page(window: Window) -> None:
     edit_page(window.document, window, window.document.current or 0)
 
 
-def _add_link_farm(window: "Window") -> None:
+def _add_link_farm(window: Window) -> None:
     document = window.document
     document.edit(link_farm(document.web, document.current or 0))
 
 
-def _has_hits(window: "Window") -> bool:
+def _has_hits(window: Window) -> bool:
     hits = window.document.hits
     return hits is not None and bool(hits.any())
 
 
-def _teleport_to_hits(window: "Window") -> None:
+def _teleport_to_hits(window: Window) -> None:
     if (hits := window.document.hits) is not None:
         window.document.teleport_to(np.flatnonzero(hits))
 
 
-def _present_hidden(window: "Window") -> None:
+def _present_hidden(window: Window) -> None:
     window.document.hide_scores(True)
     window.present()
 
 
-def _nudge(steps: int) -> Callable[["Window"], None]:
+def _nudge(steps: int) -> Callable[[Window], None]:
     return lambda window: window.strip.slider.setValue(window.strip.slider.value() + steps)
 
 
-Entry = Command | str | None
+type Entry = Command | str | None
 """A command, the name of a submenu, or None for a line."""
 
 MENUS: dict[str, list[Entry]] = {

@@ -187,7 +187,7 @@ class Document(QObject):
         """Apply an undoable edit, after those already asked for. `then` runs once it is in."""
         self.history.do(edit, then)
 
-    def adopt_edit(self, edited: Edited, frame: Frame | None, found: "text.Match | None") -> None:
+    def adopt_edit(self, edited: Edited, frame: Frame | None, found: text.Match | None) -> None:
         """For `History`: the edited web, with its scores and hits where they are ready."""
         old, new = self.web, edited.web
         if chosen := self.rules.teleport_to:
@@ -210,7 +210,7 @@ class Document(QObject):
         positions: Floats | None,
         selection: Ints,
         frame: Frame | None = None,
-        found: "text.Match | None" = None,
+        found: text.Match | None = None,
     ) -> None:
         self.web, self.positions, self.selection, self.match = web, positions, selection, found
         self.frame = self.curve = self.emphasis = self.shown_scores = None
@@ -353,7 +353,7 @@ class Document(QObject):
                 label="Searching",
             )
 
-    def _set_match(self, found: "text.Match | None") -> None:
+    def _set_match(self, found: text.Match | None) -> None:
         self.match = found
         self.hits_changed.emit()
 

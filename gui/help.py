@@ -7,14 +7,13 @@ from PySide6.QtWidgets import QDialog, QTabWidget, QTextBrowser, QWidget
 from ..engine import __version__
 from .theme import RESOURCES, font
 from .widgets.basics import card, column, described
+lazy from .commands import MENUS, Command
 
 TOPICS = ("Guide", "Queries", "Shortcuts", "Terms", "About")
 
 
 def help_text(topic: str) -> str:
     """Markdown."""
-    from .commands import MENUS, Command  # which imports this module
-
     text = (RESOURCES / "help" / f"{topic.lower()}.md").read_text(encoding="utf-8")
     shortcuts = [
         f"| `{_native(entry.keys)}` | {entry.text.rstrip('…')} |"

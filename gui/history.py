@@ -2,16 +2,13 @@
 
 from collections import deque
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from ..engine import text
 from ..engine.edits import Edit, Edited, apply_edit
 from ..engine.errors import EigensurfError
 from ..engine.progress import Progress
 from .state import Frame, Notice
-
-if TYPE_CHECKING:
-    from .document import Document
+lazy from .document import Document
 
 # Up to this many links, an edit is ranked before it is shown, so that nothing blinks.
 _RANKED_AT_ONCE = 200_000
@@ -19,7 +16,7 @@ _Applied = tuple[Edited, Frame | None, "text.Match | None"]
 
 
 class History:
-    def __init__(self, document: "Document") -> None:
+    def __init__(self, document: Document) -> None:
         self._document = document
         self.undos: list[Edit] = []
         self.redos: list[Edit] = []

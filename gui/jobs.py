@@ -7,16 +7,15 @@ import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from threading import Thread
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from ..engine.errors import Cancelled, EigensurfError
 
-T = TypeVar("T")
 URGENT = ("rank", "frame", "listing", "search", "edit")
 """The kinds of job whose results the user is waiting for."""
-Outcome = Literal["done", "failed", "cancelled"]
+type Outcome = Literal["done", "failed", "cancelled"]
 
 # A cancelled job may be inside a call that cannot be interrupted. Its successor starts beside it,
 # but a third must wait, or dragging a slider would pile up threads.
@@ -34,7 +33,7 @@ class Job:
 
     kind: str
     number: int
-    work: Callable[["Job"], Any]
+    work: Callable[[Job], Any]
     done: Callable[[Any], object]
     failed: Callable[[EigensurfError], object] | None
     stopped: Callable[[], object] | None
@@ -93,7 +92,7 @@ class Jobs(QObject):
         self._closed = False
         self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
 
-    def start(
+    def start[T](
         self,
         kind: str,
         work: Callable[[Job], T],

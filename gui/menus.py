@@ -1,7 +1,5 @@
 """Builds the menu bar from the table of commands and the lists of examples, files and themes."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
@@ -11,13 +9,11 @@ from .opening.recent import recent, store
 from .settings import settings
 from .theme import THEMES, theme
 from .widgets.basics import menu_text, tooltip
-
-if TYPE_CHECKING:
-    from .window import Window
+lazy from .window import Window
 
 
 class Menus:
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Window) -> None:
         self._window = window
         self.menus: dict[str, QMenu] = {}
         self.actions: dict[str, QAction] = {}

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer
 
@@ -11,9 +10,7 @@ from ..engine.network import Network
 from ..engine.progress import Progress
 from ..engine.rank import RankCurve, pagerank, rank_curve
 from .state import Frame, Notice
-
-if TYPE_CHECKING:
-    from .document import Document
+lazy from .document import Document
 
 REST_MS = 150
 """A slider that has not moved for this long is at rest."""
@@ -24,7 +21,7 @@ OUTDATED_MS = 400
 class Solving(QObject):
     """In a drag, frames come from the curve. At rest they come from the chosen solver."""
 
-    def __init__(self, document: "Document") -> None:
+    def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._document = document
         self._rest = QTimer(self, singleShot=True, interval=REST_MS)

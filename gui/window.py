@@ -1,6 +1,6 @@
 """The main window: it puts the parts together and closes them down in order."""
 
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from PySide6.QtCore import QByteArray, QSignalBlocker, QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
@@ -21,9 +21,7 @@ from .top_bar import TopBar
 from .widgets.basics import GAP, box, button, column
 from .widgets.query_box import QueryBox
 from .workspaces import WORKSPACES, WorkspaceStack
-
-if TYPE_CHECKING:
-    from .present import Presentation
+lazy from .present import Presentation
 
 
 class Window(QMainWindow):
@@ -88,8 +86,6 @@ class Window(QMainWindow):
 
     def present(self) -> None:
         if self.presentation is None:
-            from .present import Presentation
-
             self.presentation = Presentation(self.document, self)
             self.presentation.left.connect(self._body.show)
         self._body.hide()  # Views behind the presentation need not keep up.

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from ..errors import EigensurfError
+lazy from .saved import adopt_project
 
 COMMANDS = {
     "rank": "rank the pages of a web",
@@ -35,8 +36,6 @@ def run_command(argv: Sequence[str]) -> int:
     args = parser.parse_args(argv[1:])
     try:
         if getattr(args, "source", "").lower().endswith(".eigensurf"):
-            from .saved import adopt_project
-
             adopt_project(args)
         status = command.run(args)
         sys.stdout.flush()

@@ -20,7 +20,7 @@ from ..memory import require_memory
 from ..progress import Progress, quiet
 from . import limits
 
-FilePath = str | PathLike[str]
+type FilePath = str | PathLike[str]
 
 START = 2**18
 """The bytes from which a file's format is worked out."""
@@ -59,7 +59,7 @@ class Content:
         self._encoding: str | None = None
 
     @classmethod
-    def of_text(cls, text: str, name: FilePath) -> "Content":
+    def of_text(cls, text: str, name: FilePath) -> Content:
         content = cls(name)
         content._held = text.encode(errors="replace")
         content.text = content.head = _plain(content._held.decode())
@@ -80,7 +80,7 @@ class Content:
                 yield stream
         except FileNotFoundError:
             raise FileError(self.path, "there is no such file.") from None
-        except (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile):
+        except EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile:
             raise FileError(self.path, "the compressed file is cut short or damaged.") from None
         except OSError as error:
             raise FileError(self.path, f"cannot be read: {error.strerror or error}.") from error

@@ -10,6 +10,7 @@ from .kinds import table_kind
 from .printed import is_printout
 from .reading import Reading
 from .table import content_lines
+lazy from ..learn.digits import is_digits
 
 _BY_SUFFIX = {
     ".graphml": "graphml",
@@ -118,6 +119,4 @@ def _colon_kind(file: Reading, lines: list[str]) -> str:
 def _is_digit_exercise(head: str) -> bool:
     if len(head) > 20_000 or sum(map(head.count, "01#*.xX█■·□")) < max(len(head) / 5, 30):
         return False
-    from ..learn.digits import is_digits
-
     return is_digits(head)

@@ -15,6 +15,7 @@ from .content import Content
 from .limits import MOST_FILES
 from .mail import is_mail, mail_fields
 from .reading import Reading
+lazy from .site import Site, parse_page, without_site_name
 
 _HTML = (".html", ".htm", ".xhtml", ".shtml")
 _HTML_START = rb"(?is)(\xef\xbb\xbf)?\s*(<[?!].*?>\s*)??<(!doctype html|html)"
@@ -75,8 +76,6 @@ def _files(file: Reading) -> dict[str, Path]:
 
 
 def _add_site(builder: Builder, paths: dict[str, Path], unread: list[str]) -> None:
-    from .site import Site, parse_page, without_site_name
-
     file, site, outside = builder.file, Site(paths, builder.file.content.path.resolve().name), 0
     for name in paths:
         builder.page(name)

@@ -15,15 +15,15 @@ _TOKEN = re.compile(
     r'#.*|([^\W\d][^\s\[\]"]*+)(?:\s++|#.*+)*+("[^"]*+"|\[|[^\s\[\]"]++)|([\[\]"]|[^\s\[\]"]+)'
 )
 
-Fields = dict[str, str]
-Record = tuple[str, Fields, int]
+type Fields = dict[str, str]
+type Record = tuple[str, Fields, int]
 """The key of a list in brackets, its plain values, and its line."""
 
 
 def _parse(file: Reading) -> tuple[Fields, list[Record]]:
     """The values of the first graph, and the lists directly inside it."""
     text, line, counted = file.text, 1, 0
-    stack, records = [("", Fields(), 0)], list[Record]()
+    stack, records = list[Record]([("", {}, 0)]), list[Record]()
     for k, match in enumerate(_TOKEN.finditer(text)):
         if k % 20_000 == 0:
             file.advance(0.8 * match.start() / len(text))

@@ -14,6 +14,7 @@ from .header import find_top, page_rows, title_rows
 from .pages import pages_of
 from .reading import Reading, tracked
 from .table import Table, content_lines, each_line
+lazy from .json_graph import json_keywords
 
 # The colon of `http://` or `Category:Trees` is part of the id where a later one has a space.
 COLON_LINE = re.compile(r'("[^"]*"|[^\t]+?)(?<=\S)\s*+:(?:\s+|$)(.*)|([^:,;\t]+):(?!//)(.*)')
@@ -36,8 +37,6 @@ def keywords_of(file: Reading, known: pl.Series | None = None) -> pl.DataFrame:
     """The columns `id` and `keywords`. `known` holds the ids of the web that they are to join."""
     if not file.content.is_workbook:
         if re.match(r'\s*(\{|\[\s*[{\["])', file.content.head):
-            from .json_graph import json_keywords
-
             return _grouped(file, *json_keywords(file))
         if has_colon_lines(file.content.head) or has_dash_lines(file.content.head):
             return _typed(file)

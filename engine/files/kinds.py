@@ -19,7 +19,7 @@ from .keywords import is_term_matrix
 from .reading import Reading
 from .table import Table
 
-Rows = list[list[str]]
+type Rows = list[list[str]]
 
 
 def table_kind(file: Reading) -> str:

@@ -16,6 +16,7 @@ from .content import Content
 from .header import Top, find_top
 from .reading import Reading
 from .table import Table
+lazy from .streaming import stream_links
 
 STREAMED = 2**22
 """The bytes from which a compiled reader repays the time that numba takes to load."""
@@ -47,8 +48,6 @@ def read_links(file: Reading) -> Network:
     if any(re.match(r"% sym\b", line) for line in file.sample.comments[:1]):
         file.settle(undirected=True)  # How the KONECT collection marks an undirected network.
     if _is_worth_streaming(file.content) and len(file.sample) > plan.top.start:
-        from .streaming import stream_links
-
         return stream_links(file, plan)
     return links_of(file, plan, file.table[plan.top.start :])
 

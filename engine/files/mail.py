@@ -13,6 +13,7 @@ from ..network import Network
 from .assemble import Builder
 from .content import decode
 from .reading import Reading
+lazy from .site import parse_page
 
 _HEADERS = {"title": "Subject", "from": "From", "to": "To", "date": "Date"}
 
@@ -76,8 +77,6 @@ def _body(message: Message) -> str:
                     payload if isinstance(payload, bytes) else b"", part.get_content_charset()
                 )
                 if kind == "text/html":
-                    from .site import parse_page
-
                     text = parse_page(text).text
                 texts.append(text.replace("\r\n", "\n").strip())
         if any(texts):

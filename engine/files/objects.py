@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
+lazy from scipy import sparse
 
 from ..arrays import Sparse
 from ..errors import EigensurfError
@@ -75,8 +76,6 @@ def _from_graph(file: Reading, graph: Any) -> Network:
 
 def _from_matrix(file: Reading, matrix: Any) -> Network:
     """Pages are named by their index, from 0."""
-    from scipy import sparse
-
     try:
         entries: Sparse = sparse.coo_array(
             matrix if sparse.issparse(matrix) else np.array(matrix, float)

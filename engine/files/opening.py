@@ -27,8 +27,9 @@ from .keywords import keywords_of
 from .page_file import page_file
 from .reading import Reading
 from .roles import web_in_folder
+lazy from .objects import from_object
 
-PageFiles = FilePath | Sequence[FilePath] | None
+type PageFiles = FilePath | Sequence[FilePath] | None
 
 # Counting distinct links means sorting them, which a large web should not wait for.
 _MOST_COUNTED = 500_000
@@ -105,8 +106,6 @@ def _read(
         with _naming(file):
             web = _read_file(file)
     else:
-        from .objects import from_object
-
         file = Reading(Content("The web"), choices, first)
         web = from_object(file, source)
     web = _directed_as_chosen(file, web)

@@ -9,6 +9,7 @@ from .keywords import colon_lines, has_dash_lines
 from .pages import distinct_pages, pages_of, read_texts
 from .reading import Reading
 from .table import content_lines
+lazy from .json_graph import json_pages
 
 
 def page_file(file: Reading, known: pl.Series) -> pl.DataFrame:
@@ -16,8 +17,6 @@ def page_file(file: Reading, known: pl.Series) -> pl.DataFrame:
     if file.content.is_workbook:
         return pages_of(file, file.table, known)
     if re.match(r"\s*(\{|\[\s*\{)", file.content.head):
-        from .json_graph import json_pages
-
         return json_pages(file)
     lines = [line for _, line in content_lines(file.content.head, 200)]
     has_colons = lines and all(re.match(r"[^\s,;]+:\s", line) for line in lines)

@@ -14,6 +14,7 @@ from .header import find_top, page_rows
 from .limits import MOST_COLUMNS
 from .reading import Reading
 from .table import Table, comment_pattern
+lazy from ..learn.digits import digits_web
 
 _LONGEST_TITLE = 200
 
@@ -162,6 +163,4 @@ def read_texts(file: Reading) -> Network:
 
 def read_digits(file: Reading) -> Network:
     """The LED exercise's file: a count, then each digit and its bitmap."""
-    from ..learn.digits import digits_web
-
     return digits_web(file.text, file.content.path)

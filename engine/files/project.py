@@ -22,6 +22,7 @@ from ..progress import Progress, quiet
 from ..rank.rules import DEFAULT_ALPHA, Rules
 from ..text.options import TermOptions, built_in_stop_words
 from .atomic import replacing
+lazy from ..rank import SOLVERS
 
 SUFFIX = ".eigensurf"
 FORMAT_VERSION = 1
@@ -131,8 +132,6 @@ def _table(data: bytes) -> pl.DataFrame:
 
 def _assemble(settings: dict[str, Any], tables: dict[str, pl.DataFrame]) -> Project:
     """The project, after every check on which the compiled kernels rely."""
-    from ..rank import SOLVERS
-
     pages, links = tables["pages"], tables["links"]
     ids = pages["id"]
     _require(ids.dtype == pl.String and not ids.has_nulls() and ids.n_unique() == len(ids))

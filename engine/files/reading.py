@@ -4,18 +4,19 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 from ..errors import FileError
 from ..progress import Progress, quiet
 from .choices import AUTOMATIC, Choices
 from .content import Content
 from .table import Table, split_table
+lazy from .workbook import read_sheet
 
-T = TypeVar("T")
 
-
-def tracked(items: Sequence[T], progress: Progress, every: int = 1, label: str = "") -> Iterator[T]:
+def tracked[T](
+    items: Sequence[T], progress: Progress, every: int = 1, label: str = ""
+) -> Iterator[T]:
     """The items, with a report of the share done before each run of `every`."""
     for start in range(0, len(items), every):
         progress(start / len(items), label)
@@ -51,8 +52,6 @@ class Reading:
     def table(self) -> Table:
         """The whole file as rows of cells."""
         if self.content.is_workbook:
-            from .workbook import read_sheet
-
             return read_sheet(self)
         if not self.content.is_long:
             return self.sample

@@ -11,6 +11,7 @@ from .closing import drop_closing_line
 from .content import Content, FilePath
 from .detect import detect
 from .reading import Reading
+lazy from .matlab import describe
 
 _NAMED = {
     "keywords": r"keyword|terms?\b|tags?\b|categor",
@@ -129,8 +130,6 @@ def preview(path: FilePath, lines: int = 40) -> str:
         if content.is_folder:
             shown = sorted(entry.name for entry in content.path.iterdir())
         elif content.is_matlab:
-            from .matlab import describe
-
             shown = describe(Reading(content))
         elif content.is_workbook:
             shown = ["\t".join(row) for row in Reading(content).sample.head[:lines]]

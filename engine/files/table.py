@@ -55,7 +55,7 @@ class Table:
     """How many comment lines were left out."""
 
     @classmethod
-    def tidy(cls, cells: pl.Series, lines: Ints, separator: str | None = None) -> "Table":
+    def tidy(cls, cells: pl.Series, lines: Ints, separator: str | None = None) -> Table:
         """Trim the cells, and drop empty rows and the empty cells that pad a row or the table."""
         widths = cells.list.len().to_numpy().astype(np.int64)
         cells, lines, widths = cells.filter(widths > 0), lines[widths > 0], widths[widths > 0]
@@ -76,10 +76,10 @@ class Table:
     def __len__(self) -> int:
         return len(self.cells)
 
-    def __getitem__(self, rows: slice) -> "Table":
+    def __getitem__(self, rows: slice) -> Table:
         return replace(self, cells=self.cells[rows], lines=self.lines[rows])
 
-    def where(self, kept: pl.Series) -> "Table":
+    def where(self, kept: pl.Series) -> Table:
         return replace(self, cells=self.cells.filter(kept), lines=self.lines[kept.to_numpy()])
 
     @cached_property

@@ -21,7 +21,7 @@ _WEIGHTED = re.compile(r"(.*[^\s])\s*+(?:(?<=\s)\(|\[|:\s) *(?:weight *= *)?([-\
 _LAST_NUMBER = re.compile(r"(.*[^\s,;])[\s,;]++(-?[\d./]+)")
 _LONGEST_SIDE = 2000
 
-Target = tuple[str, str | None]
+type Target = tuple[str, str | None]
 """A page, and the weight of the link to it."""
 
 

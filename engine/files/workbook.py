@@ -64,7 +64,7 @@ def _check_size(file: Reading, data: bytes) -> None:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             size = sum(entry.file_size for entry in archive.infolist())
-    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+    except zipfile.BadZipFile, NotImplementedError, ValueError:
         raise file.refusal(_DAMAGED) from None
     if size > max(limits.FREE_EXPANSION, limits.MOST_EXPANSION * len(data)):
         raise file.refusal(f"it unpacks to more than {limits.MOST_EXPANSION} times its size.")

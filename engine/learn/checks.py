@@ -17,7 +17,7 @@ def numbers(values: ArrayLike, name: str) -> Floats:
     """Finite floats, in the shape given."""
     try:
         array = np.asarray(values, float)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise EigensurfError(f"{name} must hold numbers only, in rows of one length.") from None
     if not -_LARGEST <= array.min(initial=0) <= array.max(initial=0) <= _LARGEST:
         unfit = ~(np.abs(array) <= _LARGEST)

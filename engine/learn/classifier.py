@@ -58,7 +58,7 @@ class Classifier:
     def steps(self) -> int:
         return len(self.path) - 1
 
-    def after(self, step: int) -> "Classifier":
+    def after(self, step: int) -> Classifier:
         """The classifier as it stood after this many steps."""
         done = self.converged and step >= self.steps
         return Classifier(self.classes, self.path[: step + 1], self.objective[: step + 1], done)

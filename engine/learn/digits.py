@@ -17,6 +17,7 @@ import polars as pl
 from ..errors import FileError
 from ..network import Network
 from ..wording import count
+lazy from ..files import read_text
 
 PIXELS = 20
 MOST_CHARACTERS = 2_000_000
@@ -50,8 +51,6 @@ def bitmap_shape(names: Sequence[str]) -> tuple[int, int] | None:
 
 
 def read_digits(path: str | PathLike[str]) -> Network:
-    from ..files import read_text
-
     return digits_web(read_text(path), path)
 
 

@@ -16,6 +16,7 @@ from ..structure.components import plain_links
 from ..structure.measures import MEASURES, page_measures
 from ..wording import count, listed
 from .columns import as_numbers, number_columns
+lazy from ..text import topics
 
 MOST_FEATURES = 2_000
 MOST_DRAWN = 3_000
@@ -91,19 +92,19 @@ class Table:
     x: Floats
     notes: tuple[str, ...] = ()
 
-    def beside(self, names: Sequence[str], x: Floats) -> "Table":
+    def beside(self, names: Sequence[str], x: Floats) -> Table:
         return replace(self, names=(*self.names, *names), x=np.column_stack([self.x, x]))
 
-    def noting(self, note: str) -> "Table":
+    def noting(self, note: str) -> Table:
         return replace(self, notes=(*self.notes, note))
 
-    def sampled(self, size: int) -> tuple["Table", Ints]:
+    def sampled(self, size: int) -> tuple[Table, Ints]:
         """Which of so many pages to draw, and the table with a note if they are not all."""
         drawn = fair_sample(size, MOST_DRAWN)
         note = f"The plot shows {len(drawn):,} of the {size:,} pages."
         return self.noting(note) if len(drawn) < size else self, drawn
 
-    def complete(self) -> tuple["Table", Bools]:
+    def complete(self) -> tuple[Table, Bools]:
         """Which pages have every value, and the table with a note on the others."""
         missing = np.isnan(self.x)
         lacking = np.asarray(missing.any(axis=1))
@@ -117,7 +118,7 @@ class Table:
         note = f"Left out {count(len(rows), 'page')} ({pages}) with a missing value in {names}."
         return self.noting(note), ~lacking
 
-    def varying(self, rows: Ints, keep: bool = False) -> "Table":
+    def varying(self, rows: Ints, keep: bool = False) -> Table:
         """Without the features that are constant on these pages or, to `keep` them, as it is."""
         constant = np.ptp(self.x[rows], axis=0) == 0
         if not constant.any():
@@ -148,8 +149,6 @@ def feature_table(web: Network, features: Sequence[Feature], progress: Progress 
     blocks: list[Floats] = [np.empty((web.size, 0))]
     for feature in features:
         if feature == TOPICS:
-            from ..text import topics
-
             found = topics(web, TOPIC_COMPONENTS, unit_length=True, progress=progress)
             blocks.append(found.coordinates())
             names += [f"topic {k + 1}" for k in range(blocks[-1].shape[1])]

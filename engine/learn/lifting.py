@@ -128,7 +128,7 @@ def lift(
     row = int(web.rows([page])[0] if isinstance(page, str) else page)
     others = np.arange(web.size) if allowed is None else np.asarray(allowed, np.int64)
     for checked in (row, others.min(initial=0), others.max(initial=0)):
-        require_between(checked, 0, web.size - 1, "A page's row")
+        require_between(int(checked), 0, web.size - 1, "A page's row")
     others = np.setdiff1d(others, [row])
     google = google_matrix(web, alpha, rules, part(progress, 0, 0))
     if google.alpha == 0:

@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+lazy from scipy.sparse import linalg
 
 from ..arrays import Floats, Ints
 from ..errors import EigensurfError
@@ -119,8 +120,6 @@ def _fundamental(google: GoogleMatrix, rows: Ints, progress: Progress) -> Floats
     n = google.size
     if n <= _DENSE:
         return np.linalg.inv(np.eye(n) - google.dense() + google.teleport)[np.ix_(rows, rows)]
-    from scipy.sparse import linalg
-
     solvers: Any = linalg
     z: list[Floats] = []
 

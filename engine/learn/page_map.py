@@ -19,6 +19,8 @@ from .columns import as_column, as_labels, for_each_page
 from .digits import bitmap_shape
 from .features import TERMS, Feature, Table, as_features, feature_table
 from .self_organising import PASSES, PER_PASS, RADIUS, SIDE, Flips, Map, flip_test, organising
+lazy from ..text import topics
+lazy from ..text.words import split
 
 MOST_TERMS = 200
 _QUARTERS = ("top left", "top right", "bottom left", "bottom right")
@@ -63,8 +65,6 @@ class PageMap:
     def read(self, text: str) -> Floats:
         """Typed words, or a number for each feature, as an input."""
         if self.by_terms:
-            from ..text.words import split
-
             typed, *terms = (f" {' '.join(words)} " for words in split([text, *self.features]))
             has = np.array([term.strip() != "" and term in typed for term in terms], float)
             if not has.any():
@@ -174,8 +174,6 @@ def map_pages(
 
 
 def _terms(web: Network, progress: Progress) -> tuple[Table, np.ndarray]:
-    from ..text import topics
-
     found = topics(web, 1, MOST_TERMS, unit_length=True, progress=progress)
     require_memory(32 * web.size * len(found.terms), "The table of terms")
     table = Table(web, tuple(found.terms), found.matrix.toarray())

@@ -21,7 +21,7 @@ class Plane:
     @classmethod
     def of(
         cls, features: Sequence[str], shift: Floats, unit: Floats, models: Iterable[Classifier]
-    ) -> "Plane":
+    ) -> Plane:
         """One or two features in their own units; of more, the plane that the weights span."""
         width = len(features)
         if width <= 2:

@@ -73,7 +73,7 @@ class Evidence:
     """The squared length of the part of y that no weights can fit."""
 
     @classmethod
-    def of(cls, x: Floats, y: Floats) -> "Evidence":
+    def of(cls, x: Floats, y: Floats) -> Evidence:
         n, d = x.shape
         # R of [X y] = QR says all there is to know. Blocks that fit the cache give it soonest.
         r, size = np.zeros((d + 1, d + 1)), max(_BLOCK // (d + 1), 8 * d)

@@ -48,7 +48,7 @@ class Map:
     """For each winning cell, the commonest label of its inputs; of equals, the nearest's."""
 
     @classmethod
-    def of(cls, weights: Floats, passes: int, x: Floats, labels: pl.Series) -> "Map":
+    def of(cls, weights: Floats, passes: int, x: Floats, labels: pl.Series) -> Map:
         winners, distances = nearest(weights, x)
         inputs = pl.DataFrame({"cell": winners, "label": labels, "away": distances}).drop_nulls()
         votes = inputs.group_by("cell", "label", maintain_order=True).agg(pl.len(), pl.min("away"))

@@ -107,7 +107,7 @@ class WebFigure:
     scores: Floats | None
 
 
-Block = Paragraph | Matrix | Sparsity | Table | Eigenvalues | Convergence | WebFigure
+type Block = Paragraph | Matrix | Sparsity | Table | Eigenvalues | Convergence | WebFigure
 
 
 @dataclass(frozen=True, eq=False)

@@ -37,7 +37,7 @@ class Span:
     kind: Literal["text", "strong", "math"] = "text"
 
 
-Rich = tuple[Span, ...]
+type Rich = tuple[Span, ...]
 
 
 def one_line(text: str) -> str:

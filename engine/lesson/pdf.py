@@ -6,6 +6,8 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+lazy import typst
+
 from ..picture import graph_svg
 from ..picture.palette import LIGHT
 from .blocks import Block, Eigenvalues, Matrix, Paper, Paragraph, Side, Table, WebFigure
@@ -17,14 +19,10 @@ from .templates import template
 @cache
 def _fonts() -> Any:
     """The system's fonts serve scripts that typst's own lack."""
-    import typst
-
     return typst.Fonts(font_paths=[str(files("eigensurf.resources").joinpath("fonts"))])
 
 
 def pdf_of(paper: Paper) -> bytes:
-    import typst
-
     sections = [
         {
             "title": section.title,

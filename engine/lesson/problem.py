@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import numpy as np
 
@@ -21,8 +21,7 @@ from ..text.options import TermOptions
 from ..wording import count, listed
 from .notation import one_line
 
-T = TypeVar("T")
-Sources = Literal["rows", "columns"]
+type Sources = Literal["rows", "columns"]
 
 PRINTED_PAGES = 30
 """Up to here matrices and vectors are written out. Larger webs get pictures and leading entries."""
@@ -138,14 +137,14 @@ class Problem:
         return self.remembered(("solved", alpha), solve)
 
     @cached_property
-    def rival(self) -> "Problem | None":
+    def rival(self) -> Problem | None:
         """The problem under the other dangling rule that courses use, where that matters."""
         if self.rules.smoothing or self.web.size == 1 or not self.links.dangling.any():
             return None
         other = "others" if self.rules.dangling == "all" else "all"
         return replace(self, rules=replace(self.rules, dangling=other))
 
-    def remembered(self, key: Hashable, make: Callable[[], T]) -> T:
+    def remembered[T](self, key: Hashable, make: Callable[[], T]) -> T:
         """`make()` for this web and these rules. Only the last few are kept, as α varies."""
         kept: dict[Hashable, Any] = self.web.cached("worked", dict)
         key = (self.rules, key)

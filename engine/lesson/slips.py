@@ -23,9 +23,9 @@ class Slip:
     advice: str
 
 
-Attempt = tuple[tuple[Slip, ...], Floats]
+type Attempt = tuple[tuple[Slip, ...], Floats]
 """Some slips, and the vector (by the web's rows) that one gets with them."""
-Change = Callable[[Problem], Problem]
+type Change = Callable[[Problem], Problem]
 
 TRANSPOSED = Slip(
     "Transposed matrix",

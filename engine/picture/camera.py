@@ -33,15 +33,15 @@ class Camera:
     def to_layout(self, points: Points) -> Points:
         return _stretched((points - self.origin) / self.zoom, 1 / self.stretch)
 
-    def panned(self, pixels: complex) -> "Camera":
+    def panned(self, pixels: complex) -> Camera:
         return replace(self, origin=self.origin + pixels)
 
-    def zoomed(self, factor: float, about: complex, least: float = 0.0) -> "Camera":
+    def zoomed(self, factor: float, about: complex, least: float = 0.0) -> Camera:
         """Closer by `factor`, with the screen point `about` staying where it is."""
         zoom = float(np.clip(self.zoom * factor, max(least, _ZOOM_RANGE[0]), _ZOOM_RANGE[1]))
         return Camera(about - zoom / self.zoom * (about - self.origin), zoom, self.stretch)
 
-    def towards(self, other: "Camera", share: float) -> "Camera":
+    def towards(self, other: Camera, share: float) -> Camera:
         return Camera(
             self.origin + share * (other.origin - self.origin),
             self.zoom + share * (other.zoom - self.zoom),

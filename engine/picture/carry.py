@@ -1,6 +1,7 @@
 """Positions that outlive an edit."""
 
 import numpy as np
+lazy from scipy.spatial import KDTree
 
 from ..arrays import Bools, Floats, Ints
 from ..network import Network
@@ -82,8 +83,6 @@ def _free_places(
     web: Network, points: Points, placed: Bools, anchor: complex, count: int, room: float
 ) -> Points:
     """The `count` best places round `anchor`: near it, off other discs, and facing outwards."""
-    from scipy.spatial import KDTree
-
     if count == 1:
         offsets = 0.4 * room * sunflower(np.arange(900))
     elif count <= _MOST_IN_A_FAN:

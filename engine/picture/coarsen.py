@@ -10,7 +10,7 @@ from ..arrays import Floats, Ints
 from ..kernels import kernel
 from ..network import Network
 
-Tick = Callable[[], None]
+type Tick = Callable[[], None]
 """Reports progress, and may cancel."""
 
 _ENTRIES_AT_ONCE = 2_000_000
@@ -78,13 +78,13 @@ def coarser(level: Level, tick: Tick) -> tuple[Level, Ints]:
     """The next level, and the node in it of each node of this one."""
     # Where links are many, levels are dear, so there are fewer of them.
     growth = 40 if len(level.neighbours) > 500_000 else 8
-    most = min(growth * level.areas.mean(), level.areas.sum() / 12)
+    most = float(min(growth * level.areas.mean(), level.areas.sum() / 12))
     group = np.arange(level.size, dtype=np.int32)
     wanted = group.copy()
     areas, volumes = level.areas.copy(), level.volumes.copy()
     graph = (level.starts, level.neighbours, level.weights)
     ties, met = np.zeros(level.size, np.float32), np.empty(level.size, np.int32)
-    total = level.volumes.sum()
+    total = float(level.volumes.sum())
     for _ in range(2 if len(level.neighbours) > 5_000_000 else 3):
         for low, high in runs(level.starts, tick):
             own = (level.areas, level.volumes, total, most)

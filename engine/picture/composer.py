@@ -1,7 +1,7 @@
 """From a subject to a scene, doing again only the work whose inputs have changed."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from ..rank.links import Links, links_of
 from .camera import Camera
@@ -14,8 +14,6 @@ from .shading import colouring, column_areas, relative_areas
 from .sight import MOST_FULL_ARROWS, Sight, is_small, lighting, own_arrows, sight, whole_view
 from .subject import Style, Subject
 
-T = TypeVar("T")
-
 
 class Composer:
     """Makes scenes, and keeps what the next can use again: in a drag of α, all but the discs."""
@@ -23,7 +21,7 @@ class Composer:
     def __init__(self) -> None:
         self._kept: dict[str, tuple[tuple[Any, ...], tuple[Any, ...], Any]] = {}
 
-    def _keep(
+    def _keep[T](
         self, name: str, same: tuple[Any, ...], equal: tuple[Any, ...], make: Callable[[], T]
     ) -> T:
         """The last value of this name if it came of the very `same` and of `equal` things."""

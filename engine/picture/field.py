@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+lazy from scipy import fft
 
 from ..arrays import Floats
 from ..kernels import fast_kernel
@@ -13,8 +14,6 @@ class Field:
     """Node j pushes with strength areaⱼ / (π r), so a disc filled once pushes with its radius."""
 
     def __init__(self, cells: int) -> None:
-        from scipy import fft
-
         self._fft: Any = fft
         rows = self._fft.next_fast_len(int(np.sqrt(cells / 1.5)), real=True)
         self._shape = (rows, self._fft.next_fast_len(int(1.5 * rows), real=True))

@@ -92,13 +92,13 @@ def _steps(level: Level) -> int:
     return int(np.clip(6e7 // _cost(level), 14, 90))
 
 
-def _scattered(random: "np.random.Generator", areas: Floats) -> Points:
+def _scattered(random: np.random.Generator, areas: Floats) -> Points:
     """One random point in a disc of each area."""
     distance, turn = random.random((2, len(areas)), np.float32)
     return (np.sqrt(distance * areas / np.pi) * np.exp(2j * np.pi * turn)).astype(np.complex64)
 
 
-def _spread(points: Points, level: Level, group: Ints, random: "np.random.Generator") -> Points:
+def _spread(points: Points, level: Level, group: Ints, random: np.random.Generator) -> Points:
     """Points for the next finer level: each group's members fill its area."""
     return points[group] + _scattered(random, level.areas[group])
 

@@ -45,7 +45,9 @@ def packed(widths: Floats, heights: Floats) -> Points:
     for slack in (1.0, 1.1, 1.25, 1.5, 2.0) if len(widths) < 2000 else (1.0,):
         for in_rows in (True, False):
             along, across = (widths, heights) if in_rows else (heights, widths)
-            length = max(along.max(), slack * np.sqrt(area * (ASPECT if in_rows else 1 / ASPECT)))
+            length = max(
+                float(along.max()), slack * np.sqrt(area * (ASPECT if in_rows else 1 / ASPECT))
+            )
             order = np.argsort(-across.round(1), kind="stable")
             centres: Points = np.empty(len(order), complex)
             centres[order] = _shelve.sized(10 * len(order))(along[order], across[order], length)

@@ -86,7 +86,7 @@ class Text:
         return self.at.imag + 0.36 * self.size
 
 
-Shape = Image | Curves | Polygons | Discs | Rings | Box | Text
+type Shape = Image | Curves | Polygons | Discs | Rings | Box | Text
 
 _WIDTHS = {
     letter: width

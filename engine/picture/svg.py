@@ -109,7 +109,7 @@ def _elements(shape: Shape) -> list[str]:
             pen = f'fill="none" stroke="{colour}" stroke-width="{width:.2f}"'
             if dashes:
                 pen += f' stroke-dasharray="{dashes[0] * width:.2f} {dashes[1] * width:.2f}"'
-            return _group(pen, list(map(_circle, centres, radii)))
+            return _group(pen, list(map(_circle, centres, radii, strict=True)))
         case Box(corner, size, colour, opacity, rounding):
             return [
                 f'<rect x="{corner.real:.2f}" y="{corner.imag:.2f}" width="{size.real:.2f}" '

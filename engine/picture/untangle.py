@@ -94,7 +94,7 @@ def lay_out_one(links: Bools, radii: Floats) -> Points:
     return _in_reading_order(_repaired(part, points[np.argmin(cost.round(2))], random))
 
 
-def _gaussian(random: "np.random.Generator", *shape: int) -> Points:
+def _gaussian(random: np.random.Generator, *shape: int) -> Points:
     return random.normal(size=shape) + 1j * random.normal(size=shape)
 
 
@@ -127,7 +127,7 @@ def _polished(part: _Component, home: Points) -> Points:
     return points
 
 
-def _repaired(part: _Component, points: Points, random: "np.random.Generator") -> Points:
+def _repaired(part: _Component, points: Points, random: np.random.Generator) -> Points:
     """Greedy descent on faults and distortion. A layout without faults keeps its symmetry."""
     size, links = len(points), len(part.first)
     shape = np.abs(points[:, None] - points)

@@ -5,6 +5,7 @@ from functools import cached_property
 from weakref import WeakKeyDictionary
 
 import numpy as np
+lazy from scipy.stats import kendalltau
 
 from ..arrays import Floats, Ints
 from ..errors import EigensurfError
@@ -56,8 +57,6 @@ class Comparison:
 
 
 def compare(baseline: Baseline, web: Network, scores: Floats) -> Comparison:
-    from scipy.stats import kendalltau
-
     rows = baseline.rows(web)
     shared = rows >= 0
     before = baseline.scores[rows[shared]]

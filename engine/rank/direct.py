@@ -10,6 +10,8 @@ from functools import partial
 from itertools import pairwise
 
 import numpy as np
+lazy from scipy import sparse
+lazy from scipy.sparse.linalg import spsolve_triangular
 
 from ..arrays import Bools, Floats, Ints, Sparse
 from ..errors import EigensurfError
@@ -155,9 +157,6 @@ def _easy_pages(flows: Sparse) -> Bools:
 
 def _solve_run(flows: Sparse, leak: Floats, b: Floats, labels: Ints) -> Floats:
     """Invert the small components, those of one size together. What remains is triangular."""
-    from scipy import sparse
-    from scipy.sparse.linalg import spsolve_triangular
-
     entries, sizes = flows.tocoo(), np.bincount(labels)[labels]
     within = labels[entries.row] == labels[entries.col]
     inverse = sparse.csr_array(flows.shape)

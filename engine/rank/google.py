@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+lazy from scipy.sparse.linalg import LinearOperator
 
 from ..arrays import Bools, Floats, Ints
 from ..errors import EigensurfError
@@ -110,8 +111,6 @@ class GoogleMatrix:
 
     def operator(self) -> Any:
         """Gᵀ as a scipy `LinearOperator` on real vectors."""
-        from scipy.sparse.linalg import LinearOperator
-
         operator: Any = LinearOperator
         return operator((self.size, self.size), lambda x: self.step(x.ravel()), dtype=float)
 

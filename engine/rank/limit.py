@@ -17,7 +17,7 @@ from .classes import ClosedClasses, closed_classes
 from .google import GoogleMatrix, class_sums
 from .solver import Effort, Solution
 
-Solve = Callable[[GoogleMatrix, Effort], Solution]
+type Solve = Callable[[GoogleMatrix, Effort], Solution]
 
 
 def solve(google: GoogleMatrix, effort: Effort, solve_inside: Solve) -> Solution:

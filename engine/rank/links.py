@@ -4,9 +4,9 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
-from typing import TypeVar
 
 import numpy as np
+lazy from scipy import sparse
 
 from ..adjacency import (
     BATCH,
@@ -24,8 +24,6 @@ from ..network import Cache, Network
 from ..progress import Progress, quiet
 from .compiled.sweeps import gather
 from .rules import Rules
-
-T = TypeVar("T")
 
 _WORTH_SCIPY = 5_000
 _LONG_ROW = 32
@@ -47,7 +45,7 @@ class Links:
     _cache: Cache = field(default_factory=Cache, init=False, repr=False)
 
     @classmethod
-    def of(cls, links: InLinks, progress: Progress = quiet) -> "Links":
+    def of(cls, links: InLinks, progress: Progress = quiet) -> Links:
         if links.weights is None:
             weight = links.out_links.astype(float)
             return cls(links.starts, links.sources, None, links.out_links, weight)
@@ -91,7 +89,7 @@ class Links:
         """Whether some link carries so little that a residual would hardly show it."""
         return self.shares is not None and bool(self.shares.min(initial=1) < 1e-8)
 
-    def cached(self, key: Hashable, make: Callable[[], T]) -> T:
+    def cached[T](self, key: Hashable, make: Callable[[], T]) -> T:
         """`make()`, computed once for these links."""
         return self._cache.get(key, make)
 
@@ -111,8 +109,6 @@ class Links:
 
     def transposed(self) -> Sparse:
         """Hᵀ as a sparse matrix."""
-        from scipy import sparse
-
         return sparse.csr_array((self.entries(), self.sources, self.starts), (self.size,) * 2)
 
     def spread(self, x: Floats, progress: Progress = quiet) -> Floats:
@@ -132,7 +128,7 @@ class Links:
     def _product(self) -> Callable[[Floats], Floats]:
         return _scipy_product(self) if self.count > _WORTH_SCIPY else _numpy_product(self)
 
-    def among(self, rows: Ints, progress: Progress = quiet) -> "Links":
+    def among(self, rows: Ints, progress: Progress = quiet) -> Links:
         """The links between the pages `rows`, which are numbered anew in that order."""
         place = np.full(self.size, -1, np.int32)
         place[rows] = np.arange(len(rows))
@@ -175,8 +171,13 @@ def _compiled_shares(
     weight = _finite(sums[:, 0].copy())
     for run in runs:
         progress(1, "Sorting links")
-        parts = (np.array_split(x[run], THREADS) for x in (unsigned(sources), weights, shares))
-        in_threads(lambda part: _divide(*part, weight), zip(*parts, strict=True))
+        parts = zip(
+            np.array_split(unsigned(sources)[run], THREADS),
+            np.array_split(weights[run], THREADS),
+            np.array_split(shares[run], THREADS),
+            strict=True,
+        )
+        in_threads(lambda part: _divide(*part, weight), parts)
     return weight, shares
 
 
@@ -209,8 +210,6 @@ def _numpy_product(links: Links) -> Callable[[Floats], Floats]:
 
 def _scipy_product(links: Links) -> Callable[[Floats], Floats]:
     """scipy adds term by term, which loses digits on a long row. So such rows go in pieces."""
-    from scipy import sparse
-
     counts = np.maximum(-(-links.in_links // _LONG_ROW), 1)
     firsts = np.cumsum(counts) - counts
     within = np.arange(counts.sum()) - firsts.repeat(counts)

@@ -13,7 +13,7 @@ from .links import link_counts
 from .order import natural_places, ranks_of, standings
 from .rules import Rules
 
-SortKey = Literal["rank", "page", "score", "in-links", "out-links", "rise"]
+type SortKey = Literal["rank", "page", "score", "in-links", "out-links", "rise"]
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,6 +17,7 @@ from .google import GoogleMatrix, google_matrix
 from .result import Ranking
 from .rules import Dangling, Rules, make_rules
 from .solver import MAX_ITERATIONS, TOLERANCE, Effort, Solution, Solver
+lazy from ..files import load
 
 SOLVERS = {
     "auto": Solver(
@@ -125,8 +126,6 @@ def pagerank(
 def as_network(web: Network | Any, progress: Progress) -> Network:
     if isinstance(web, Network):
         return web
-    from ..files import load
-
     return load(web, progress=progress)
 
 

@@ -39,7 +39,7 @@ class Effort:
         digits = math.log(max(residual, goal)) / math.log(goal)
         return min(max(digits, iteration / self.max_iterations), 1)
 
-    def reporting_to(self, progress: Progress) -> "Effort":
+    def reporting_to(self, progress: Progress) -> Effort:
         return replace(self, progress=progress)
 
 
@@ -60,7 +60,7 @@ class Solution:
     @classmethod
     def judged(
         cls, google: GoogleMatrix, effort: Effort, scores: Floats, iterations: int, residual: float
-    ) -> "Solution":
+    ) -> Solution:
         """The solution whose error and convergence follow from its residual."""
         error = google.error(residual)
         # As far as rounding allows is far enough, if it proves the digits that are shown.

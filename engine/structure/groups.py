@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+lazy from scipy.optimize import linear_sum_assignment
 
 from ..arrays import Floats, Ints
 from ..errors import EigensurfError
@@ -250,6 +251,4 @@ def _crossed(one: Ints, other: Ints, count: int) -> Ints:
 
 def _matching(table: Ints) -> Ints:
     """For each row a column of its own, so that the matched entries add up to the most."""
-    from scipy.optimize import linear_sum_assignment
-
     return linear_sum_assignment(table, maximize=True)[1]

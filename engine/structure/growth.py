@@ -5,13 +5,14 @@ from math import gamma, pi
 
 import numpy as np
 from numpy.random import Generator
+lazy from scipy.spatial import KDTree
 
 from ..arrays import Floats, Ints
 from ..kernels import kernel
 from ..progress import Progress, quiet
 from .skeleton import quickest
 
-Ends = tuple[Ints, Ints]
+type Ends = tuple[Ints, Ints]
 
 _LINKS_AT_ONCE = 1_000_000
 _LABEL = "Growing links"
@@ -60,8 +61,6 @@ def geometric(rng: Generator, places: Floats, degree: float, wrap: bool = False)
     """Gilbert: pages at `places` in the unit cube are linked, one way or the other, where they lie
     close enough for about `degree` neighbours each. `wrap` joins the cube's opposite faces.
     """
-    from scipy.spatial import KDTree
-
     n, dimensions = places.shape
     ball = pi ** (dimensions / 2) / gamma(dimensions / 2 + 1)
     radius = (degree / (n * ball)) ** (1 / dimensions)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+lazy from scipy.special import zeta
 
 from ..arrays import Floats, Ints
 from ..progress import Progress, quiet
@@ -22,7 +23,7 @@ _MOST_STARTS = 30
 _EXPONENTS = np.arange(1.05, 8, 0.02)
 _EXACT_SPAN = 1_000
 
-Judgement = Literal["plausible", "undecided", "short", "rejected"]
+type Judgement = Literal["plausible", "undecided", "short", "rejected"]
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,6 @@ class PowerLaw:
 
     def at_least(self, degrees: Ints | Floats) -> Floats:
         """The share of the tail that the law puts at each of these degrees or above."""
-        from scipy.special import zeta
-
         return zeta(self.exponent, degrees) / zeta(self.exponent, self.start)
 
 
@@ -123,8 +122,6 @@ class _Fitter:
     """Fits the observed degrees, and samples like them, from one table of normalising sums."""
 
     def __init__(self, values: Ints, counts: Ints) -> None:
-        from scipy.special import zeta
-
         starts = values[counts[::-1].cumsum()[::-1] >= FEWEST_IN_TAIL]
         if len(starts) > _MOST_STARTS:
             spaced = np.geomspace(starts[0], starts[-1], _MOST_STARTS).round()
@@ -134,8 +131,6 @@ class _Fitter:
 
     def fit(self, values: Ints, counts: Ints) -> PowerLaw | None:
         """For each start the likeliest exponent; of those, the law that lies nearest."""
-        from scipy.special import zeta
-
         first = values.searchsorted(self._starts)
         usable = first <= len(values) - 3
         if not usable.any():
@@ -188,8 +183,6 @@ def _p_value(
 
 def _beats_exponential(law: PowerLaw, values: Ints, counts: Ints) -> bool:
     """Vuong's test, at the 5% level, against the likeliest geometric tail."""
-    from scipy.special import zeta
-
     values, counts = values[values >= law.start], counts[values >= law.start]
     excess = counts @ (values - law.start) / law.tail
     geometric = (values - law.start) * np.log(excess / (1 + excess)) - np.log(1 + excess)

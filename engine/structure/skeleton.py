@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ParamSpec, TypeVar
 
 import numpy as np
+lazy from scipy import sparse
 
 from ..adjacency import group_by_target, unsigned
 from ..arrays import Bools, Floats, Ints, Sparse
@@ -13,11 +13,8 @@ from ..kernels import Kernel, kernel
 from ..network import Network
 from ..progress import Progress, quiet
 
-P = ParamSpec("P")
-R = TypeVar("R")
 
-
-def quickest(loop: Kernel[P, R], steps: float) -> Callable[P, R]:
+def quickest[**P, R](loop: Kernel[P, R], steps: float) -> Callable[P, R]:
     """`loop.sized(steps)`, unless it is compiled already: many small webs may follow each other."""
     return loop if "compiled" in vars(loop) else loop.sized(int(steps))
 
@@ -30,7 +27,7 @@ class Skeleton:
     neighbours: Ints
 
     @classmethod
-    def of(cls, n: int, sources: Ints, targets: Ints, progress: Progress = quiet) -> "Skeleton":
+    def of(cls, n: int, sources: Ints, targets: Ints, progress: Progress = quiet) -> Skeleton:
         apart = sources != targets
         if not apart.all():
             sources, targets = sources[apart], targets[apart]
@@ -66,13 +63,11 @@ class Skeleton:
 
     def matrix(self, scale: Floats) -> Sparse:
         """diag(scale) A diag(scale), with entries of the type of `scale`."""
-        from scipy import sparse
-
         entries = scale.take(self.neighbours)
         entries *= np.repeat(scale, self.degree)
         return sparse.csr_array((entries, self.neighbours, self.starts), (self.size, self.size))
 
-    def among(self, kept: Bools) -> "Skeleton":
+    def among(self, kept: Bools) -> Skeleton:
         """The edges between the pages `kept`, which are numbered anew in their order."""
         if kept.all():
             return self

@@ -5,6 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+lazy from scipy.spatial.distance import cdist
+lazy from sklearn.neural_network import MLPClassifier
 
 from ..arrays import Floats
 from ..progress import Progress, part, quiet
@@ -13,6 +15,8 @@ from .models import MODELS
 from .origin import FEWEST_PAGES, RELIABLE_PAGES, judge
 from .traits import TRAITS, as_inputs, traits
 from .variants import DECOY, between, simulate
+lazy from ..cli.output import progress_bar
+lazy from ..files import replacing
 
 WEBS_EACH = 1_400
 KINDS = (*MODELS, DECOY)
@@ -45,9 +49,6 @@ def simulations(webs_each: int, progress: Progress = quiet) -> Floats:
 
 def train(values: Floats) -> Classifier:
     """Fit the network and the limits to most of these `simulations`, and test them on the rest."""
-    from scipy.spatial.distance import cdist
-    from sklearn.neural_network import MLPClassifier
-
     held_out = np.arange(values.shape[1]) % _HELD_OUT == 0
     inputs = as_inputs(values[:, ~held_out])
     centre, scale = inputs.mean(axis=(0, 1)), inputs.std(axis=(0, 1))
@@ -55,7 +56,7 @@ def train(values: Floats) -> Classifier:
     examples = (np.minimum(inputs, ceiling) - centre) / scale
 
     network = MLPClassifier(_HIDDEN, alpha=0.03, max_iter=2_000, random_state=0)
-    network.fit(np.vstack(examples), np.repeat(np.arange(len(KINDS)), examples.shape[1]))
+    network.fit(np.concatenate(examples), np.repeat(np.arange(len(KINDS)), examples.shape[1]))
     examples = examples[:-1]
     layers = map(np.vstack, zip(network.coefs_, network.intercepts_, strict=True))
     # The nearest simulation to each is itself.
@@ -77,9 +78,6 @@ def train(values: Floats) -> Classifier:
 
 
 def main() -> None:
-    from ..cli.output import progress_bar
-    from ..files import replacing
-
     parser = ArgumentParser(description="Train the origin classifier on simulated webs.")
     parser.add_argument("out", type=Path, metavar="FILE", help="resources/origin/classifier.npz")
     out = parser.parse_args().out

@@ -10,6 +10,7 @@ from collections.abc import Callable
 
 import numpy as np
 from numpy.random import Generator
+lazy from scipy.spatial import KDTree
 
 from ..arrays import Ints
 from . import growth
@@ -188,8 +189,6 @@ def _torus(side: int, reach: int) -> Ends:
 
 
 def _geometric(rng: Generator, n: int) -> Ends:
-    from scipy.spatial import KDTree
-
     places = rng.random((n, rng.choice([1, 2, 3, 4], p=[0.07, 0.65, 0.23, 0.05])))
     degree, kind = _degree(rng, n, 2.5), rng.random()
     if kind < 0.12:  # Each page links to its nearest few.

@@ -38,9 +38,7 @@ class Chain:
     leaders: Ints
 
     @classmethod
-    def of(
-        cls, web: Network, rules: Rules, parameter: float, progress: Progress = quiet
-    ) -> "Chain":
+    def of(cls, web: Network, rules: Rules, parameter: float, progress: Progress = quiet) -> Chain:
         alpha, rules = setting(rules, parameter)
         exact = pagerank(web, alpha, rules=rules, progress=progress).scores
         google = google_matrix(web, alpha, rules, progress)

@@ -32,7 +32,7 @@ class Finding:
     links: Ints = field(default_factory=lambda: np.zeros((0, 2), int))
     share: float | None = None
     """The score of `pages` at α = 1, where it was computed."""
-    parts: tuple["Finding", ...] = ()
+    parts: tuple[Finding, ...] = ()
     """The largest traps or components, where there are several."""
 
     @property

@@ -9,11 +9,12 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from scipy.sparse import linalg
 
 from ..arrays import Floats
 from ..progress import Progress
 
-Complexes = NDArray[np.complexfloating[Any, Any]]
+type Complexes = NDArray[np.complexfloating[Any, Any]]
 
 LEADING = 10
 _EXACT_ZEROS = 150
@@ -55,15 +56,13 @@ def _of_block(block: Floats) -> Complexes:
         near[top], near[:, top], near[top, top] = False, False, True
     values = near @ values / near.sum(axis=1)
     values.imag[np.abs(values.imag) < 1e-14] = 0
-    return np.append(values, np.zeros(size - len(values)))
+    return np.append(values, np.zeros(size - len(values), complex))
 
 
 def leading_eigenvalues(
     multiply: Callable[[Floats], Floats], size: int, progress: Progress
 ) -> Complexes:
     """The largest few, each once, by Arnoldi's method; none, if they cannot be told apart."""
-    from scipy.sparse import linalg
-
     products = 0
 
     def step(x: Floats) -> Floats:

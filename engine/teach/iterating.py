@@ -31,7 +31,7 @@ class Iterate:
     """The iterate of the last step that was a power of 2, kept to see whether it comes back."""
 
     @classmethod
-    def first(cls, chain: Chain, page: int | None = None) -> "Iterate":
+    def first(cls, chain: Chain, page: int | None = None) -> Iterate:
         """x₀: everything on `page`, or the uniform vector."""
         n = chain.web.size
         x = np.full(n, 1 / n) if page is None else (np.arange(n) == page).astype(float)
@@ -50,7 +50,7 @@ class Iterate:
         """Whether it has settled on another stationary vector, as it can only at α = 1."""
         return self.settled and self.chain.google.gap == 0 and self.errors[-1] > 1e-5
 
-    def advanced(self, steps: int = 1, progress: Progress = quiet) -> "Iterate":
+    def advanced(self, steps: int = 1, progress: Progress = quiet) -> Iterate:
         """The iterate `steps` further on."""
         chain, errors = self.chain, list(self.errors)
         last, change, period, landmark = self.scores, self.change, self.period, self.landmark

@@ -51,7 +51,7 @@ class Spectrum:
             return None
         return -1 / math.log10(self.second) if self.second else 0.0
 
-    def damped(self, alpha: float) -> "Spectrum":
+    def damped(self, alpha: float) -> Spectrum:
         """The spectrum at `alpha`, where this is the one at α = 1."""
         return Spectrum(np.append(self.values[:1], alpha * self.values[1:]), self.complete)
 

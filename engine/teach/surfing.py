@@ -44,7 +44,7 @@ class Walk:
     @classmethod
     def first(
         cls, chain: Chain, count: int, pages: Ints | None = None, seed: int | None = 0
-    ) -> "Walk":
+    ) -> Walk:
         """`count` surfers on `pages`, or where a teleport puts them. No seed: a new walk."""
         surfers = Surfers(chain.google, random.getrandbits(32) if seed is None else seed)
         pages = surfers.teleport(count) if pages is None else np.resize(pages, count)
@@ -60,7 +60,7 @@ class Walk:
         """The part of all visits that went to these pages, or to each page."""
         return self.visits[rows] / max(self.clicks, 1)
 
-    def advanced(self, rounds: int = 1, progress: Progress = quiet) -> "Walk":
+    def advanced(self, rounds: int = 1, progress: Progress = quiet) -> Walk:
         """The walk after each surfer has clicked `rounds` times more."""
         dangling = self.chain.google.dangling
         before, pages, moves = self.before, self.pages, self.moves

@@ -88,7 +88,7 @@ class Sweep:
             wanted = wanted[::2] if self.smoothed else wanted[(wanted <= 0.998) | (wanted == 1)]
         return [] if self.complete else [x for x in wanted.tolist() if not self.curve.covers(x)]
 
-    def completed(self, progress: Progress = quiet) -> "Sweep":
+    def completed(self, progress: Progress = quiet) -> Sweep:
         """The sweep that reaches both ends, where the solver converges there."""
         solved, web = dict(self.solved), self.curve.web
         for k, x in enumerate(self.missing):

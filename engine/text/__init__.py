@@ -1,22 +1,17 @@
 """Pages as text: the index, queries, term weights, related pages and topics."""
 
-from typing import TYPE_CHECKING
-
-from ..lazy import lazy_names
-
-if TYPE_CHECKING:
-    from .columns import rows_with
-    from .context import excerpts
-    from .evaluation import evaluate
-    from .incidence import term_document
-    from .matching import Match, match
-    from .options import TermOptions, Weighting, read_stop_words
-    from .query_files import read_judged, read_queries
-    from .searching import SearchResult, search
-    from .similarity import related
-    from .suggest import complete
-    from .topic_model import Topics, topics
-    from .weights import Vectors, vectors
+lazy from .columns import rows_with
+lazy from .context import excerpts
+lazy from .evaluation import evaluate
+lazy from .incidence import term_document
+lazy from .matching import Match, match
+lazy from .options import TermOptions, Weighting, read_stop_words
+lazy from .query_files import read_judged, read_queries
+lazy from .searching import SearchResult, search
+lazy from .similarity import related
+lazy from .suggest import complete
+lazy from .topic_model import Topics, topics
+lazy from .weights import Vectors, vectors
 
 __all__ = [
     "Match",
@@ -39,22 +34,3 @@ __all__ = [
     "topics",
     "vectors",
 ]
-
-# Imported on first use, so that the window starts without them.
-__getattr__ = lazy_names(
-    __name__,
-    {
-        ".matching": ("Match", "match"),
-        ".searching": ("SearchResult", "search"),
-        ".options": ("TermOptions", "Weighting", "read_stop_words"),
-        ".topic_model": ("Topics", "topics"),
-        ".weights": ("Vectors", "vectors"),
-        ".suggest": ("complete",),
-        ".evaluation": ("evaluate",),
-        ".context": ("excerpts",),
-        ".query_files": ("read_judged", "read_queries"),
-        ".similarity": ("related",),
-        ".columns": ("rows_with",),
-        ".incidence": ("term_document",),
-    },
-)

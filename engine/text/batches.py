@@ -1,16 +1,12 @@
 """Work in batches, on all threads, with a chance to cancel in between."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
 
 import numpy as np
 import polars as pl
 
 from ..kernels import THREADS, in_threads
 from ..progress import Progress
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 _BATCH_BYTES = 2_000_000
 
@@ -23,7 +19,7 @@ def batches_of(texts: pl.Series) -> list[pl.Series]:
     return [texts[a:b] for a, b in zip(cuts, [*cuts[1:], len(texts)], strict=True)]
 
 
-def in_rounds(
+def in_rounds[T, R](
     work: Callable[[T], R], items: Sequence[T], progress: Progress, label: str
 ) -> Iterator[R]:
     """`work(item)` for each item, in order."""

@@ -13,7 +13,7 @@ from .index import index_of, richest_field
 from .tree import Term
 from .words import WORD, folded, keyword_forms, percent_decoded, phrase_pattern, split, stems
 
-Excerpt = list[tuple[str, bool]]
+type Excerpt = list[tuple[str, bool]]
 """Stretches of text, and whether each is a match."""
 
 _READ = 200_000

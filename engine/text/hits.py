@@ -33,7 +33,7 @@ class Hits:
     ranks: Ints
 
     @classmethod
-    def unordered(cls, web: Network, top: int | None = None) -> "Hits":
+    def unordered(cls, web: Network, top: int | None = None) -> Hits:
         """The pages as they stand in the web, without scores."""
         rows = np.arange(web.size)[:top]
         return cls(web, rows, np.zeros(len(rows)), rows + 1)
@@ -66,7 +66,7 @@ class Hits:
     def __iter__(self) -> Iterator[Hit]:
         titles = self.web.labels.gather(self.rows).to_list()
         numbers = (array.tolist() for array in (self.scores, self.ranks, self.rows))
-        return map(Hit, self.ids, titles, *numbers)
+        return map(Hit, self.ids, titles, *numbers, strict=True)
 
 
 def in_order(

@@ -16,8 +16,9 @@ from ..network import Network
 from ..progress import Progress, quiet
 from .batches import batches_of, in_rounds
 from .words import BETWEEN_FIELDS, folded, percent_decoded, phrase_pattern, stems, words_in
+lazy from .counting import count_keywords, count_words
 
-Field = Literal["text", "keywords", "title", "id"]
+type Field = Literal["text", "keywords", "title", "id"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,8 +121,6 @@ def index_of(web: Network, progress: Progress = quiet) -> Index:
 
 def _build(web: Network, progress: Progress) -> Index:
     # It needs scipy, which the window starts without.
-    from .counting import count_keywords, count_words
-
     keywords = Postings(*count_keywords(web.pages))
     field = richest_field(web)
     texts = _page_texts(web, field == "text", len(keywords) > 0)

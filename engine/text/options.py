@@ -11,6 +11,7 @@ from typing import Literal, get_args
 from ..errors import EigensurfError, FileError
 from ..wording import listed
 from .words import is_han, split
+lazy from ..files import read_text
 
 Scheme = Literal["binary", "counts", "tf-idf", "smooth-tf-idf", "bm25"]
 
@@ -26,8 +27,6 @@ def built_in_stop_words() -> frozenset[str]:
 
 def read_stop_words(path: str | PathLike[str]) -> frozenset[str]:
     """The words of a file, however they are divided. `#` and `|` start comments."""
-    from ..files import read_text
-
     words = _words_of_list(read_text(path))
     if not words:
         raise FileError(path, "there are no words in this list of stop words.")

@@ -3,6 +3,7 @@
 from typing import cast
 
 import numpy as np
+lazy from scipy.sparse.linalg import LinearOperator, eigsh
 
 from ..arrays import Floats, Sparse
 from ..progress import Progress, part, quiet
@@ -59,8 +60,6 @@ def _gram(x: Sparse, progress: Progress) -> Floats:
 
 def _lanczos(x: Sparse, mean: Floats, k: int, progress: Progress) -> tuple[Floats, Floats]:
     """The eigenpairs from products Cv alone, where C itself would be too large."""
-    from scipy.sparse.linalg import LinearOperator, eigsh
-
     n, m = x.shape
     steps = 0
 

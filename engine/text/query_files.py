@@ -11,7 +11,7 @@ from ..errors import FileError
 from ..files import read_text
 from .tokens import plain_words
 
-File = str | PathLike[str]
+type File = str | PathLike[str]
 
 _MARKER = re.compile(r"(\d+[.)]|(Q|Query )\d+[.:)]|[-*•])\s+|\d+\t")
 _NUMBERED = re.compile(r'"?([A-Za-z_-]{0,8}\d[\w-]*)"?(?:\s*[,;:\t]|[.)]?\s)\s*(.+)')

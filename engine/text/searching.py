@@ -132,7 +132,7 @@ def blend_account(
 ) -> tuple[pl.DataFrame, str]:
     """`Relevance.parts` for a blend, with a line for PageRank, and the sum in numbers."""
     own = fit.scores[row], pageranks[row]
-    best = fit.scores[hits].max(), pageranks[hits].max()
+    best = float(fit.scores[hits].max()), float(pageranks[hits].max())
     pairs = np.transpose([own, best])
     words, links = (side[0] for side in blend_parts(pairs[0], pairs[1], blend))
     parts = fit.parts(row).with_columns(pl.col("part") * float(words / (own[0] or 1)))

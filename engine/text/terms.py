@@ -3,10 +3,10 @@
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from threading import Lock
-from typing import TypeVar
 
 import numpy as np
 import polars as pl
+lazy from scipy.sparse import csr_array, vstack
 
 from ..network import Network
 from ..progress import Progress, part, quiet
@@ -15,10 +15,8 @@ from .options import TermOptions
 from .tree import Term
 from .words import stems
 
-T = TypeVar("T")
 
-
-def recent(web: Network, kind: str, key: Hashable, make: Callable[[], T]) -> T:
+def recent[T](web: Network, kind: str, key: Hashable, make: Callable[[], T]) -> T:
     """`make()`, kept for the last three keys only: a student may try dozens of settings."""
     kept, lock = web.cached(("recent", kind), lambda: ({}, Lock()))
     if (value := kept.get(key)) is not None:
@@ -43,8 +41,6 @@ def term_counts(
 
 
 def _choose(index: Index, options: TermOptions, progress: Progress) -> Postings:
-    from scipy.sparse import csr_array, vstack
-
     progress(0.8, "Choosing the terms")
     words = index.words
     kept = ~words.terms.is_in(list(options.stop_words)) & (

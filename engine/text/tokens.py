@@ -27,7 +27,7 @@ _SPELLINGS = {
 _OPERATORS = {typed: name for name, ways in _SPELLINGS.items() for typed in ways.split()}
 _LONGEST_KEYWORD = 12
 
-Token = Term | str
+type Token = Term | str
 """A term, a bracket, a sign (`-`, `+`), or an operator in capitals."""
 
 

@@ -23,7 +23,7 @@ class Term:
 
 @dataclass(frozen=True)
 class Not:
-    part: "Node"
+    part: Node
 
     def __str__(self) -> str:
         return f"NOT {_bracketed(self.part)}"
@@ -31,7 +31,7 @@ class Not:
 
 @dataclass(frozen=True)
 class And:
-    parts: tuple["Node", ...]
+    parts: tuple[Node, ...]
 
     def __str__(self) -> str:
         return " AND ".join(map(_bracketed, self.parts))
@@ -39,13 +39,13 @@ class And:
 
 @dataclass(frozen=True)
 class Or:
-    parts: tuple["Node", ...]
+    parts: tuple[Node, ...]
 
     def __str__(self) -> str:
         return " OR ".join(map(_bracketed, self.parts))
 
 
-Node = Term | Not | And | Or
+type Node = Term | Not | And | Or
 
 
 def _bracketed(node: Node) -> str:

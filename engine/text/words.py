@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from urllib.parse import unquote
 
 import polars as pl
+lazy from Stemmer import Stemmer
 
 # Chinese is written without spaces, so each character is a word and a query of several a phrase.
 # C++ and C# keep their signs, or no query could tell them from C.
@@ -77,8 +78,6 @@ def percent_decoded(names: pl.Series) -> pl.Series:
 
 def stems(words: Sequence[str]) -> list[str]:
     """Each word's English Snowball stem."""
-    from Stemmer import Stemmer
-
     # A stemmer serves one thread, and its cache only slows a list of distinct words.
     stemmer = Stemmer("english", 0)
     # It keeps the GIL, so short calls let the window draw in between.

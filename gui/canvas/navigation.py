@@ -1,7 +1,5 @@
 """The view's own use of mouse and keyboard: pan, zoom, drag a page, select."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QPen
@@ -11,9 +9,7 @@ from ..theme import colour
 from ..widgets.picture_export import add_picture_actions
 from .painting import from_point, to_point
 from .tool import Pointer, Tool
-
-if TYPE_CHECKING:
-    from .view import GraphView
+lazy from .view import GraphView
 
 Key = Qt.Key
 _CONTROL, _SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
@@ -28,7 +24,7 @@ HELP = (
 
 
 class Navigation(Tool):
-    def __init__(self, view: "GraphView") -> None:
+    def __init__(self, view: GraphView) -> None:
         self._view = view
         self._pressed: Pointer | None = None
         self._last = 0j

@@ -33,7 +33,7 @@ from .stage import Stage
 from .tool import Pointer, Tool
 from .tooltips import link_tooltip, page_tooltip
 
-Overlay = Callable[[QPainter], object]
+type Overlay = Callable[[QPainter], object]
 
 TOOL_STRIP = 44
 """The height at the top that fitting leaves free for buttons."""

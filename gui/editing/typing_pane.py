@@ -22,7 +22,7 @@ _LINKS_TIP = (
 
 
 class _Gutter(QWidget):
-    def __init__(self, editor: "CountedText") -> None:
+    def __init__(self, editor: CountedText) -> None:
         super().__init__(editor)
         self._editor = editor
 

@@ -12,7 +12,7 @@ from ..document import Document
 from ..widgets.basics import ElidedLabel, button, row, tooltip
 from ..widgets.panel import Panel
 
-Measure = Callable[[Network, Rules, Progress], Baseline]
+type Measure = Callable[[Network, Rules, Progress], Baseline]
 
 _TIP = (
     "Kendall’s τ is 1 where two orders agree on every pair of pages, and −1 where one reverses "

@@ -23,7 +23,7 @@ from .controls import Form, set_quietly
 from .lab import Lab, Labels, Summary
 from .parity import ParityView
 
-Result = Lift | LearnedParity
+type Result = Lift | LearnedParity
 _ALLOWED = {"all": "All pages", "selection": "Selected pages", "hits": "The query’s hits"}
 _MOST_STEPS = 200
 _TIPS = {"answer": "Greedy adds the best link k times. Brute force tries every set of k links."}

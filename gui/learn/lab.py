@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar
 
 import polars as pl
 from PySide6.QtCore import Qt, Signal
@@ -35,8 +35,7 @@ from ..widgets.picture_export import export_picture
 from ..widgets.table import export_table
 from .controls import Form, Player
 
-R = TypeVar("R")
-Labels = dict[str, list[str]]
+type Labels = dict[str, list[str]]
 
 _READY = "Choose the inputs on the left, or leave them as they are, and press Run."
 _PAGES = {"How it works": "The method, in a paragraph.", "Result": "The last run, as a table."}
@@ -58,7 +57,7 @@ class Summary:
     emphasis: Emphasis | None = None
 
 
-class Lab(Panel, Generic[R]):
+class Lab[R](Panel):
     """The middle of the workspace. `inputs` stands to its left, and `results` under the graph.
 
     A lab fills `form`, calls `set_stage`, and gives `offer`, `work`, `summarise` and `draw`.

@@ -1,16 +1,14 @@
 """The choices on how a file is read. Only those that apply to the file show."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from ...engine.files import FORMATS, SEPARATORS, Choices
 from ..widgets.basics import Choice
-
-if TYPE_CHECKING:
-    from ...engine.files import Opened
+lazy from ...engine.files import Opened
 
 _FIELDS = {
     "format": "Format",
@@ -52,7 +50,7 @@ class ChoicesForm(QWidget):
             self._form.addRow(_FIELDS[key], field)
         self.show_reading(None, False)
 
-    def show_reading(self, opened: "Opened | None", has_pages: bool) -> None:
+    def show_reading(self, opened: Opened | None, has_pages: bool) -> None:
         """Show how the file was read; without `opened`, what the user has chosen so far."""
         shown, fields = opened.choices if opened else self.choices, self.fields
         if opened:

@@ -155,7 +155,7 @@ class OpenDialog(QDialog):
                     failed=lambda _: None,
                 )
 
-    def _show(self, opened: "files.Opened") -> None:
+    def _show(self, opened: files.Opened) -> None:
         self._opened = opened
         self.form.show_reading(opened, self.slots["pages"].path is not None)
         if opened.questions:

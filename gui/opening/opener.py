@@ -23,7 +23,7 @@ from .request import Request
 from .saver import Saver
 
 
-def _describes(opened: "files.Opened", web: Network | None) -> str | None:
+def _describes(opened: files.Opened, web: Network | None) -> str | None:
     """The role of a file that holds nothing but titles or keywords, beside a web with links."""
     bare = set(opened.web.pages.columns) <= {"id", "title", "keywords"}
     kind = opened.choices.format
@@ -66,7 +66,7 @@ class Opener:
             return
         web = self._document.web if onto_open_web and self._document.web.size else None
 
-        def guessed(roles: "files.Roles") -> None:
+        def guessed(roles: files.Roles) -> None:
             request = Request(roles.links, roles.pages, roles.keywords, more_pages=roles.more_pages)
             if not roles.sure:
                 self.ask(request, "Is each file in its right role?")
@@ -88,7 +88,7 @@ class Opener:
             self._start(lambda job: read_project(path, job), show)
             return
 
-        def read(opened: "files.Opened") -> None:
+        def read(opened: files.Opened) -> None:
             # One line of prose with a comma in it is a link, too.
             slight = request.text is not None and len(opened.web.sources) < 2
             if opened.questions or slight:
@@ -145,7 +145,7 @@ class Opener:
 
         self._start(work, done, alone and ("Open it by itself", lambda: self.open(alone)))
 
-    def _adopt(self, request: Request, opened: "files.Opened") -> None:
+    def _adopt(self, request: Request, opened: files.Opened) -> None:
         if opened.questions:
             request = replace(request, choices=opened.choices)
 

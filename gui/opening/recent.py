@@ -18,7 +18,7 @@ def recent() -> list[Request]:
     """Newest first."""
     try:
         return [_request(entry) for entry in json.loads(str(settings().value("recent", "[]")))]
-    except (ValueError, TypeError, KeyError):  # A damaged list must not keep the menu from opening.
+    except ValueError, TypeError, KeyError:  # A damaged list must not keep the menu from opening.
         return []
 
 

@@ -27,7 +27,7 @@ class Request:
     def page_files(self) -> list[Path]:
         return [self.pages, *self.more_pages] if self.pages else []
 
-    def read(self, progress: Progress) -> "files.Opened":
+    def read(self, progress: Progress) -> files.Opened:
         if self.text is not None:
             return files.open_text(self.text, self.choices, progress=progress)
         if self.links:

@@ -1,23 +1,19 @@
 """What the menus and the workspace's buttons do. The dialogs load when they are first asked for."""
 
 import re
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
 from ..document import Document
 from ..state import Notice
 from ..widgets.file_dialogs import ask_save_path
-
-if TYPE_CHECKING:
-    from .assigning import AssignmentsDialog
-    from .checking import CheckDialog
+lazy from ...engine.lesson.report import REPORT_KINDS, write_report
+lazy from .assigning import AssignmentsDialog
+lazy from .checking import CheckDialog
+lazy from .options import options_of
 
 
 def export_report(document: Document, parent: QWidget) -> None:
-    from ...engine.lesson.report import REPORT_KINDS, write_report
-    from .options import options_of
-
     if not document.web.size:
         document.notify("report", Notice("A report needs a web with pages.", seconds=5))
         return
@@ -33,10 +29,8 @@ def export_report(document: Document, parent: QWidget) -> None:
         )
 
 
-def check_answer(document: Document, parent: QWidget) -> "CheckDialog":
+def check_answer(document: Document, parent: QWidget) -> CheckDialog:
     """One dialog for each window, which keeps its text, and leaves α and the steps within reach."""
-    from .checking import CheckDialog
-
     dialog = parent.window().findChild(CheckDialog) or CheckDialog(document, parent.window())
     dialog.show()
     dialog.raise_()
@@ -44,9 +38,7 @@ def check_answer(document: Document, parent: QWidget) -> "CheckDialog":
     return dialog
 
 
-def make_assignments(document: Document, parent: QWidget) -> "AssignmentsDialog":
-    from .assigning import AssignmentsDialog
-
+def make_assignments(document: Document, parent: QWidget) -> AssignmentsDialog:
     window = parent.window()
     dialog = window.findChild(AssignmentsDialog) or AssignmentsDialog(document, window)
     dialog.open()

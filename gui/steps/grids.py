@@ -29,7 +29,7 @@ from ..document import Document
 from ..state import Emphasis, no_rows
 from ..theme import colour, number_font, theme
 
-Cell = tuple[int, int]
+type Cell = tuple[int, int]
 Align = Qt.AlignmentFlag
 _MOVES = {
     Qt.Key.Key_Up: (-1, 0),

@@ -90,7 +90,7 @@ class _Plot(Plot):
 class Display(QWidget):
     """A matrix, table or plot under its caption."""
 
-    def __init__(self, page: "Page", block: Block) -> None:
+    def __init__(self, page: Page, block: Block) -> None:
         super().__init__()
         self._document, self._page, self.block = page.document, page, block
         self.caption = Text("caption")

@@ -41,7 +41,7 @@ _TIPS = {
 }
 _NUMBERS = pl.Schema({"By centre": pl.Int8, "Fuzzy": pl.Int8})
 
-Found = tuple[Groups, Grouping, list[Origin]]
+type Found = tuple[Groups, Grouping, list[Origin]]
 
 
 class GroupsView(StructureView):

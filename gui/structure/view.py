@@ -1,7 +1,7 @@
 """What the workspace's views share: a message in place of a result that is not there."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
@@ -10,8 +10,6 @@ from PySide6.QtWidgets import QLayout
 from ..jobs import Job
 from ..widgets.basics import STRETCH, box, button, column, label, row, stacked
 from ..widgets.panel import Needs, Panel
-
-T = TypeVar("T")
 
 _NEEDS_LINKS = "This view needs a web with links.\nOpen one, or grow one under “Growth models”."
 
@@ -50,7 +48,7 @@ class StructureView(Panel):
     def reveal(self) -> None:
         self._stack.setCurrentWidget(self.body)
 
-    def analyse(
+    def analyse[T](
         self, work: Callable[[Job], T], done: Callable[[T], object], doing: str, **options: Any
     ) -> None:
         """`compute`, with progress and Cancel. The last result stays up until the next is there."""

@@ -20,7 +20,7 @@ _LOOKS = {name: k for k, name in enumerate(ITERATIVE + ONE_OFF)}
 _FLOOR = 1e-14
 """Smaller errors are rounding, and may be 0, which a logarithmic axis cannot show."""
 
-Result = tuple[list[Run], Floats]
+type Result = tuple[list[Run], Floats]
 
 
 class ConvergenceTab(Tab):

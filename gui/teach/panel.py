@@ -1,7 +1,7 @@
 """The card under the graph: one tab for each teaching view, built when it is first shown."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar, QWidget
@@ -10,9 +10,7 @@ from ..canvas.view import GraphView
 from ..document import Document
 from ..widgets.basics import column, described, row, tab_through, tooltip, with_role
 from .tab import Tab
-
-if TYPE_CHECKING:
-    from .surfer import SurferTab
+lazy from .surfer import SurferTab
 
 TABS = {
     "Score against α": ("curves", "CurvesTab", "Each page's score at every slider position."),

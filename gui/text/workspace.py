@@ -1,7 +1,6 @@
 """Text: four views on one index, under the controls for terms and weights."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
@@ -30,10 +29,8 @@ from .options import Options
 from .page import PagePane
 from .related import RelatedPanel
 from .search import SearchPanel
-
-if TYPE_CHECKING:
-    from .judging import JudgingPanel
-    from .topics import TopicsPanel
+lazy from .judging import JudgingPanel
+lazy from .topics import TopicsPanel
 
 VIEWS = {
     "Search": ("search", "Order a query’s hits by PageRank, by relevance, or by both."),
@@ -95,18 +92,14 @@ class TextWorkspace(Panel):
     # The two views with plots are built when first needed, so that the workspace opens at once.
 
     @cached_property
-    def judging(self) -> "JudgingPanel":
-        from .judging import JudgingPanel
-
+    def judging(self) -> JudgingPanel:
         panel = JudgingPanel(self.document, self.options)
         panel.tried.connect(lambda: self.open_view("Search"))
         self._views.addWidget(panel)
         return panel
 
     @cached_property
-    def topics(self) -> "TopicsPanel":
-        from .topics import TopicsPanel
-
+    def topics(self) -> TopicsPanel:
         panel = TopicsPanel(self.document, self.options)
         panel.controls.map.clicked.connect(self._show_map)
         self._views.addWidget(panel)

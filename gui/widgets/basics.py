@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from html import escape
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -23,17 +23,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-W = TypeVar("W", bound=QWidget)
-L = TypeVar("L", bound=QBoxLayout)
-
 GAP = 10
 """The space between cards."""
 STRETCH = None
-Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+type Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 """A widget or layout, one with its stretch factor, or `STRETCH` for empty space."""
 
 
-def with_role(widget: W, role: str) -> W:
+def with_role[W: QWidget](widget: W, role: str) -> W:
     """Give a widget one of the looks in resources/style.qss."""
     if widget.property("role") != role:
         restyle = widget.property("role") is not None
@@ -54,7 +51,7 @@ def menu_text(text: str) -> str:
     return text.replace("&", "&&").replace("\t", " ")
 
 
-def described(widget: W, name: str, tip: str = "") -> W:
+def described[W: QWidget](widget: W, name: str, tip: str = "") -> W:
     """Give a widget its accessible name and its tooltip."""
     widget.setAccessibleName(name)
     widget.setAccessibleDescription(tip)
@@ -168,7 +165,7 @@ def tab_through(*parts: QWidget) -> None:
         QWidget.setTabOrder(first, second)
 
 
-def _fill(layout: L, items: Iterable[Item], spacing: int, margin: int) -> L:
+def _fill[L: QBoxLayout](layout: L, items: Iterable[Item], spacing: int, margin: int) -> L:
     layout.setSpacing(spacing)
     layout.setContentsMargins(margin, margin, margin, margin)
     for entry in items:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QSpinBox
 
 from .basics import described
 
-Changed = Callable[[], object] | None
+type Changed = Callable[[], object] | None
 
 
 def whole_number(

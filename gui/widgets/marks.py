@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from numpy.typing import ArrayLike
 
-Colour = str | int
+type Colour = str | int
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,4 +87,4 @@ class Cells:
     colour: Colour = "accent"
 
 
-Mark = Line | Points | Bars | Band | Guide | Note | Cells
+type Mark = Line | Points | Bars | Band | Guide | Note | Cells

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from itertools import count
 from time import monotonic
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, SignalInstance
 from PySide6.QtGui import QShowEvent
@@ -15,7 +15,6 @@ from ..document import Document
 from ..jobs import Job
 from .basics import STRETCH, button, column, label, row
 
-T = TypeVar("T")
 _numbers = count()
 _RESTS = 4
 """After paced work, a view rests this many times as long as the work took."""
@@ -54,7 +53,7 @@ class Panel(QWidget):
     def forget(self) -> None:
         """The web has changed: drop at once whatever refers to its rows."""
 
-    def compute(
+    def compute[T](
         self,
         work: Callable[[Job], T],
         done: Callable[[T], object],

@@ -6,6 +6,7 @@ from typing import Protocol, cast
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QGuiApplication, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtWidgets import QMenu, QWidget
+lazy from PySide6.QtSvg import QSvgGenerator
 
 from ...engine.errors import EigensurfError
 from ...engine.files.atomic import replacing
@@ -43,8 +44,6 @@ def save_picture(view: Picture, path: Path) -> None:
     buffer, size = QBuffer(), view.size()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     if path.suffix.lower() == ".svg":
-        from PySide6.QtSvg import QSvgGenerator
-
         drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
         drawing.setOutputDevice(buffer)
         drawing.setResolution(_DPI)

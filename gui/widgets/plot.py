@@ -1,6 +1,6 @@
 """The one plot widget: themed, with a legend, tooltips, a cursor and export."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
 from typing import Any
@@ -43,10 +43,10 @@ class Axis:
     whole: bool = False
     """Ticks at whole numbers only."""
     flipped: bool = False
-    limits: tuple[float, float] | None = None
+    limits: tuple[float | np.floating, float | np.floating] | None = None
     ticks: Mapping[float, str] = field(default_factory=dict)
 
-    def place(self, values: ArrayLike) -> Floats:
+    def place(self, values: ArrayLike | Sequence[float | np.floating]) -> Floats:
         values = np.asarray(values, float)
         return np.log10(np.where(values > 0, values, np.nan)) if self.log else values
 

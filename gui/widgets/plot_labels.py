@@ -14,7 +14,7 @@ from ...engine.arrays import Floats
 from ..theme import colour, font
 from .marks import Band, Bars, Guide, Line, Mark, Note, Points
 
-ToScreen = Callable[[ArrayLike, ArrayLike], tuple[Floats, Floats]]
+type ToScreen = Callable[[ArrayLike, ArrayLike], tuple[Floats, Floats]]
 
 DASHES = [Qt.PenStyle(number) for number in range(1, 6)]
 _SHAPES = ("o", "t1", "s", "d", "t", "+", "star", "x")

@@ -154,5 +154,5 @@ def typed_number(text: str) -> float | None:
     above, _, below = text.replace(",", ".").replace("%", "/100").partition("/")
     try:
         return float(above) / float(below or 1)
-    except (ValueError, ZeroDivisionError):
+    except ValueError, ZeroDivisionError:
         return None

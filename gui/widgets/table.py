@@ -26,8 +26,8 @@ from ..state import no_rows
 from .basics import tooltip
 from .file_dialogs import ask_save_path
 
-Index = QModelIndex | QPersistentModelIndex
-Contents = Callable[[Progress], pl.DataFrame]
+type Index = QModelIndex | QPersistentModelIndex
+type Contents = Callable[[Progress], pl.DataFrame]
 Role = Qt.ItemDataRole
 ROOT = QModelIndex()
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter

@@ -52,15 +52,19 @@ def install(*what: str) -> None:
 
 
 def make_environment() -> None:
-    """Build .venv, unless it was built here from the present requirements."""
+    """Build .venv, unless it was built here, by this Python, from the present requirements."""
     inputs = [(ROOT / name).read_bytes() for name in ("requirements.txt", "pyproject.toml")]
-    wanted = hashlib.sha256(b"".join([*inputs, bytes(ROOT)])).hexdigest()
+    python = "{}.{} ".format(*sys.version_info)
+    wanted = python + hashlib.sha256(b"".join([*inputs, bytes(ROOT)])).hexdigest()
     stamp = ENVIRONMENT / "made-from"
-    if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
+    found = stamp.read_text() if PYTHON.exists() and stamp.exists() else ""
+    if found == wanted:
         return
     say("Setting up Eigensurf. This takes a minute or two, once.")
     stamp.unlink(missing_ok=True)
-    must(sys.executable, "-m", "venv", *(() if PYTHON.exists() else ("--clear",)), ENVIRONMENT)
+    # Over the environment of another Python, venv would leave that Python in place.
+    if not found.startswith(python):
+        must(sys.executable, "-m", "venv", "--clear", ENVIRONMENT)
     install("-r", "requirements.txt")
     must(PYTHON, "-m", "compileall", "-q", "engine", "gui")
     stamp.write_text(wanted)

@@ -14,7 +14,7 @@ from ..components import strong_components
 from ..links import Links
 from .sweeps import LEAVE, STAY, UNIT
 
-Span = tuple[int, int]
+type Span = tuple[int, int]
 
 PLAIN = 30_000
 """A component of up to this many steps a sweep gets plain sweeps, which know nothing of lanes."""

@@ -7,7 +7,6 @@ the end. At α = 1 a closed component has neither, and its scores come out summi
 
 import math
 from collections.abc import Callable
-from typing import TypeVar
 
 import numpy as np
 
@@ -22,8 +21,6 @@ from ..solver import Effort
 from . import sweeps
 from .plan import PLAIN, Span, plan_of
 
-T = TypeVar("T")
-
 _QUICK = 1e-4
 
 
@@ -31,7 +28,7 @@ def visits(google: GoogleMatrix, b: Floats, effort: Effort) -> Visits:
     return _Run(google, b, effort).solve()
 
 
-def _in_lanes(work: Callable[[int, int], T], lanes: list[Span]) -> list[T]:
+def _in_lanes[T](work: Callable[[int, int], T], lanes: list[Span]) -> list[T]:
     """`work(first, last)` for each lane. The results keep their order, whatever the threads."""
     each = math.ceil(len(lanes) / THREADS)
     shares = [lanes[k : k + each] for k in range(0, len(lanes), each)]
@@ -46,8 +43,9 @@ class _Run:
         self.google, self.effort = google, effort
         self.plan = plan = plan_of(google.links, part(effort.progress, 0, 0.4))
         self.links = (plan.bounds, plan.members, plan.shares)
-        by_page = (x[:1] if x.min() == x.max() else x for x in (google.follow, google.jump, b))
-        self.system = (*self.links, plan.shape, plan.order, *by_page)
+        rules = (google.follow, google.jump, b)
+        follow, jump, b = (x[:1] if x.min() == x.max() else x for x in rules)
+        self.system = (*self.links, plan.shape, plan.order, follow, jump, b)
         # Scaling to sum 1 can double a residual.
         self.tolerance = google.goal(effort.tolerance) / 2.05
         phases = [lanes for component in plan.phases.values() for lanes in component]
@@ -120,7 +118,7 @@ class _Run:
         changes[0] = 0
         count, relative, before, leaps = 0, 1.0, 1.0, 0
 
-        def everywhere(work: Callable[..., T], *args: object, copy: bool = False) -> list[T]:
+        def everywhere[T](work: Callable[..., T], *args: object, copy: bool = False) -> list[T]:
             results = []
             for lanes in phases:
                 effort.progress(effort.share(self.google, count, relative), "Ranking")
