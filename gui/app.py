@@ -16,7 +16,7 @@ from ..engine.examples import examples
 from .faults import FaultReporter
 from .hints import Hints
 from .opening.request import Request
-from .settings import settings, settings_folder
+from .settings import finish_storing, setting, settings_folder
 from .theme import RESOURCES, theme
 from .window import Window
 lazy from ..engine.warming import start_compiler
@@ -43,7 +43,7 @@ def application() -> QApplication:
     app.setApplicationName("Eigensurf")
     app.setDesktopFileName("eigensurf")
     app.setWindowIcon(QIcon(str(RESOURCES / "icons" / "eigensurf.svg")))
-    theme().choose(str(settings().value("theme", "system")))
+    theme().choose(setting("theme", "system"))
     # Each call into Qt gives up the GIL, and a busy worker would keep it for 5 ms by default.
     sys.setswitchinterval(0.0002)
     _collect_on_gui_thread(app)
@@ -128,6 +128,6 @@ def run_window(paths: Sequence[str], pages: str | None, keywords: str | None) ->
     window.document.jobs.close(patience=0.5)
     if window.document.jobs.threads_left and isinstance(app, _Application):
         # A worker is inside a call that cannot be interrupted, and Python cannot end around it.
-        settings().sync()
+        finish_storing()
         os._exit(status)
     return status

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QObject
 
 from .document import Document
-from .settings import settings, store_setting
+from .settings import setting, store_setting
 from .state import Notice
 
 _HINTS = (
@@ -16,7 +16,7 @@ class Hints(QObject):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._document = document
-        self._next = int(str(settings().value("hints", 0)))
+        self._next = int(setting("hints", "0"))
         self._showing = False
         self._web = document.web
         document.opened.connect(self._begin)
@@ -41,7 +41,5 @@ class Hints(QObject):
         if self._showing and "hint" not in self._document.notices:
             self._showing = False
             self._next += 1
-            self._document.jobs.start(
-                "hints", lambda _: store_setting("hints", self._next), lambda _: None, paced=True
-            )
+            store_setting("hints", str(self._next))
             self._show()

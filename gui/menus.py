@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QMenu
 from ..engine.examples import examples
 from .commands import MENUS, Command
 from .opening.recent import recent, store
-from .settings import settings
+from .settings import store_setting
 from .theme import THEMES, theme
 from .widgets.basics import menu_text, tooltip
 lazy from .window import Window
@@ -82,7 +82,7 @@ class Menus:
 
     def _fill_themes(self) -> None:
         def choose(name: str) -> None:
-            settings().setValue("theme", name)
+            store_setting("theme", name)
             theme().choose(name)
 
         menu = self.menus["Theme"]

@@ -14,7 +14,7 @@ from .notices import NoticeBoard
 from .opening.opener import Opener
 from .opening.recovery import Recovery
 from .opening.saver import Saver
-from .settings import settings
+from .settings import setting, store_setting
 from .status import StatusLine
 from .strip import Strip
 from .top_bar import TopBar
@@ -58,7 +58,7 @@ class Window(QMainWindow):
         document.open_requested.connect(self.opener.open_source)
         document.saved_state_changed.connect(self._show_title)
         self._show_title()
-        if not self.restoreGeometry(cast(QByteArray, settings().value("geometry", QByteArray()))):
+        if not self.restoreGeometry(QByteArray.fromHex(setting("geometry").encode())):
             self.resize(QSize(1440, 900).boundedTo(self.screen().availableSize() - QSize(0, 32)))
         self.strip.slider.setFocus()
 
@@ -115,7 +115,7 @@ class Window(QMainWindow):
             event.ignore()
             self.saver.guard(self.close_without_asking)
         else:
-            settings().setValue("geometry", self.saveGeometry())
+            store_setting("geometry", self.saveGeometry().data().hex())
             if self.presentation:
                 self.presentation.close()
             self.hide()

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...engine.files import Choices
 from ..jobs import Jobs
-from ..settings import settings, store_setting
+from ..settings import setting, store_setting
 from .request import Request
 
 _MOST = 10
@@ -17,7 +17,7 @@ _ROLES = ("links", "pages", "keywords")
 def recent() -> list[Request]:
     """Newest first."""
     try:
-        return [_request(entry) for entry in json.loads(str(settings().value("recent", "[]")))]
+        return [_request(entry) for entry in json.loads(setting("recent", "[]"))]
     except ValueError, TypeError, KeyError:  # A damaged list must not keep the menu from opening.
         return []
 

@@ -6,17 +6,17 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-from ..settings import settings
+from ..settings import setting, store_setting
 
 
 def _folder() -> Path:
-    return Path(str(settings().value("folder", str(Path.home()))))
+    return Path(setting("folder", str(Path.home())))
 
 
 def _remember(chosen: str) -> Path | None:
     if not chosen:
         return None
-    settings().setValue("folder", str(Path(chosen).parent))
+    store_setting("folder", str(Path(chosen).parent))
     return Path(chosen)
 
 

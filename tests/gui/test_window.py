@@ -28,7 +28,7 @@ from eigensurf.engine.rank import PRESETS
 from eigensurf.engine.wording import score_text
 from eigensurf.gui.help import TOPICS, help_text
 from eigensurf.gui.hints import Hints
-from eigensurf.gui.settings import settings
+from eigensurf.gui.settings import setting
 from eigensurf.gui.theme import theme
 from eigensurf.gui.window import Window
 from eigensurf.gui.workspaces import WORKSPACES
@@ -57,7 +57,7 @@ def test_size_and_theme_are_remembered(window, qtbot):
     window.close()
     again = Window()
     qtbot.addWidget(again)
-    assert (settings().value("theme"), theme().name, again.height()) == ("dark", "dark", 640)
+    assert (setting("theme"), theme().name, again.height()) == ("dark", "dark", 640)
 
 
 def test_help_lists_the_menus_shortcuts():
