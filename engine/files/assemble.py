@@ -12,6 +12,8 @@ from .cells import numbers, only_grouped, quoted, typed, unclear
 from .limits import MOST_COLUMNS, require_room
 from .reading import Reading
 
+UNCLEAR = "may have a decimal mark or a thousands mark. Write it without."
+
 
 def natural_order(ids: pl.Series) -> Ints:
     """The order in which people list ids: 2 before 10, and P2 before P10."""
@@ -79,7 +81,7 @@ def link_weights(file: Reading, cells: pl.Series, lines: Ints | None = None) -> 
 
     refuse_first(values.is_null() & cells.is_not_null(), "is not a number.")
     refuse_first(values < 0, "is negative. Weights must be zero or more.")
-    refuse_first(unclear(cells), "may have a decimal mark or a thousands mark. Write it without.")
+    refuse_first(unclear(cells), UNCLEAR)
     ask_about_points(file, cells)
     return values.fill_null(1).to_numpy()
 

@@ -140,6 +140,21 @@ def unclear(cells: pl.Series) -> pl.Series:
     return grouped & (grouped.any() and _shows_decimal(cells, ",") == _shows_decimal(cells, r"\."))
 
 
+def telling(cells: pl.Series) -> pl.Series:
+    """A few of the cells, from which `numbers` and `unclear` learn as much as from all."""
+    if _shows_decimal(cells.head(50), r"\.") and not cells.str.contains(",", literal=True).any():
+        cells = cells.head(50)
+    found = [cells.filter(cells.str.contains(r"^\d+$"))]
+    for mark in (",", r"\."):
+        marked = cells.filter(cells.str.contains(rf"^[^{mark}]*{mark}\d+$"))
+        grouped = marked.str.contains(_GROUPED.format(mark))
+        found += [
+            marked.filter(x) for x in (~grouped, grouped, grouped & marked.str.ends_with("0"))
+        ]
+    found = pl.concat([some.head(1) for some in found])
+    return found.filter(numbers(found).is_not_null())
+
+
 def only_grouped(cells: pl.Series) -> str | None:
     """A cell such as `1.234`, where no other cell shows what the point means."""
     grouped = cells.filter(cells.str.contains(_GROUPED.format(r"\.")))

@@ -13,7 +13,7 @@ from .cells import is_number, is_whole, named, names_pages, quoted, unclear, ung
 from .header import find_top, page_rows
 from .limits import MOST_COLUMNS
 from .reading import Reading
-from .table import Table, comment_pattern
+from .table import Table, all_lines, comment_pattern
 lazy from ..learn.digits import digits_web
 
 _LONGEST_TITLE = 200
@@ -147,7 +147,7 @@ def distinct_pages(file: Reading, pages: pl.DataFrame, lines: Ints) -> pl.DataFr
 
 def read_texts(file: Reading) -> Network:
     """Lines of an id, a space and running text. Short texts are titles."""
-    lines = pl.Series([file.text]).str.split("\n").explode().str.strip_chars()
+    lines = all_lines(file.text).str.strip_chars()
     file.advance(0.3)
     kept = (lines != "") & ~lines.str.contains(comment_pattern(file.content.head))
     numbers = np.flatnonzero(kept.to_numpy()) + 1

@@ -5,7 +5,7 @@ from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 import polars as pl
@@ -15,14 +15,16 @@ from ..errors import FileError
 from ..kernels import THREADS, in_threads
 from ..network import Network
 from . import scanning
-from .assemble import natural_order
-from .cells import SPREADSHEET_ERRORS, unguarded
+from .assemble import UNCLEAR, link_weights, natural_order
+from .cells import SPREADSHEET_ERRORS, numbers, quoted, telling, unguarded
 from .limits import MOST_BYTES, require_room
 from .links import Plan, links_of, whole_ids
 from .reading import Reading
-from .table import split_table
+from .table import all_lines, split_table
 
 BLOCK = 2**21
+_DECODED = 2**23
+"""The bytes of names that are decoded at once, for which time the GIL is held."""
 _SPARE = bytes(8)
 _ERROR = re.compile("|".join(map(re.escape, SPREADSHEET_ERRORS)).encode())
 
@@ -38,6 +40,8 @@ class _Part:
     spans: list[Ints] | None = None
     """Where the names stand in the block. Until they are numbered, `ends` holds their hashes."""
     named: bool = False
+    telling: pl.Series | None = None
+    """Weights, as written, that show how this block marks decimals and thousands."""
 
 
 def _views(block: bytes | Ints) -> tuple[Ints, Ints]:
@@ -66,8 +70,11 @@ class _Names:
 
     def ids(self, file: Reading) -> pl.Series:
         # Only the distinct names are decoded: the rest of the file is digits and separators.
-        text = file.content.decode_part(self.store[: self.offsets[self.count] - 1].tobytes())
-        ids = pl.Series("id", [text]).str.split("\n").explode().str.strip_chars()
+        starts = self.offsets[: self.count + 1]
+        cuts = starts[np.searchsorted(starts, np.arange(0, starts[-1], _DECODED))]
+        parts = (self.store[a : b - 1].tobytes() for a, b in pairwise(sorted({*cuts, starts[-1]})))
+        ids = pl.concat([all_lines(file.content.decode_part(part)) for part in parts], rechunk=True)
+        ids = ids.str.strip_chars().rename("id")
         if len(ids) != self.count:
             raise file.refusal("its names are not text in any one encoding.")
         if (ids == "").any():
@@ -127,12 +134,12 @@ def _scan(
         rows = scanning.read_pairs(data, separator, number_limit, pairs[slots[0]], pairs[slots[1]])
         if rows > 0:
             return _Part(list(pairs[:, :rows].copy()), None, rows)
-    spans, numbers = np.empty((3, 2 * most), np.int32), np.empty((3, most), np.int32)
-    found = scanning.find_cells(data, words, separator, slots, number_limit, spans, numbers)
+    spans, ends = np.empty((3, 2 * most), np.int32), np.empty((3, most), np.int32)
+    found = scanning.find_cells(data, words, separator, slots, number_limit, spans, ends)
     rows, lines, numbered = found
     if rows <= 0:
         return None
-    part = _Part([numbers[0, :rows].copy(), numbers[1, :rows].copy()], None, lines)
+    part = _Part([ends[0, :rows].copy(), ends[1, :rows].copy()], None, lines)
     if 2 in slots:
         cells = np.empty(len(block), np.uint8)
         text = cells[: scanning.gather_cells(data, spans[2, : 2 * rows], cells)].tobytes()
@@ -140,6 +147,7 @@ def _scan(
         part.weights = texts.cast(pl.Float64, strict=False).to_numpy()
         if not (np.isfinite(part.weights) & (part.weights >= 0)).all():
             return None
+        part.telling = telling(texts) if b"." in text else texts.head(1)
     if not numbered:
         # Files that were joined end to end repeat their header.
         if (header and header in block) or (b"#" in block and _ERROR.search(block)):
@@ -159,7 +167,16 @@ def _read_generally(file: Reading, plan: Plan, block: bytes, line: int) -> _Part
         raise FileError(path, error.cause, error.line and error.line + line) from None
     web = links_of(file, plan, replace(table, lines=table.lines + line))
     ends = [web.sources.copy(), web.targets.copy()]
-    return _Part(ends, web.weights, block.count(b"\n"), web.pages["id"])
+    cells = None if plan.weight is None else telling(table.column(plan.weight))
+    return _Part(ends, web.weights, block.count(b"\n"), web.pages["id"], telling=cells)
+
+
+def _require_one_notation(file: Reading, parts: list[_Part]) -> None:
+    """What `1.200` means depends on the other weights, and each block has seen only its own."""
+    by_block = [part.telling for part in parts if part.telling is not None]
+    if by_block and (weights := link_weights(file, cells := pl.concat(by_block))) is not None:
+        for row in np.flatnonzero(weights != pl.concat(map(numbers, by_block)).to_numpy())[:1]:
+            raise file.refusal(f"the weight {quoted(cells[int(row)])} {UNCLEAR}")
 
 
 def stream_links(file: Reading, plan: Plan) -> Network:
@@ -201,6 +218,7 @@ def stream_links(file: Reading, plan: Plan) -> Network:
         results = in_threads(lambda job: job(), jobs)[1:] or [None] * len(batch)
         scanned = list(zip(batch, results, strict=True))
     absorb(scanned)
+    _require_one_notation(file, parts)
     return _joined(file, parts, names, links)
 
 
@@ -215,22 +233,22 @@ def _joined(file: Reading, parts: list[_Part], names: _Names, links: int) -> Net
     for k, end in enumerate(numbered):
         scanning.mark(end, seen)
         step(0.3 * k / len(numbered))
-    numbers = np.flatnonzero(seen)
-    groups = [pl.Series("id", numbers).cast(pl.String)]
+    used = np.flatnonzero(seen)
+    groups = [pl.Series("id", used).cast(pl.String)]
     groups.append(names.ids(file) if names.count else groups[0].clear())
     groups += [part.ids for part in parts if part.ids is not None]
     ids = pl.concat(groups)
     require_room(len(ids) if len(groups) == 2 else 0, 0)
     step(0.4)
     rows = np.arange(len(ids), dtype=np.int32)
-    if len(ids) > len(numbers):
+    if len(ids) > len(used):
         order = natural_order(ids)
         ids = ids.gather(order)
         step(0.5)
         firsts = ids.ne_missing(ids.shift())
         rows[order], ids = firsts.cum_sum().to_numpy() - 1, ids.filter(firsts)
     by_number, by_name, *by_part = np.split(rows, np.cumsum([len(x) for x in groups[:-1]]))
-    seen[numbers] = by_number
+    seen[used] = by_number
 
     sources, targets = np.empty(links, np.int32), np.empty(links, np.int32)
     weights = np.ones(links) if any(part.weights is not None for part in parts) else None

@@ -132,6 +132,12 @@ def pieces(text: str, progress: Progress = quiet) -> Iterator[tuple[int, str]]:
         start, line = start + len(piece) + 1, line + piece.count("\n") + 1
 
 
+def all_lines(text: str) -> pl.Series:
+    """Every line, empty ones too. polars holds the GIL while it takes a text in."""
+    parts = [pl.Series([piece]).str.split("\n").explode() for _, piece in pieces(text)]
+    return pl.concat(parts, rechunk=True)
+
+
 def guess_separator(lines: Sequence[str]) -> str:
     """The mark that parts most lines, and parts them most evenly; failing that, spaces."""
     # networkx writes a link's attributes after it, as a dictionary.
@@ -208,7 +214,7 @@ _Split = tuple[pl.Series, Ints, list[tuple[int, str]]]
 
 
 def _split_plain(text: str, separator: str, comment: str) -> _Split:
-    lines = pl.Series([text]).str.split("\n").explode()
+    lines = all_lines(text)
     is_comment = lines.str.contains(comment)
     numbers = np.arange(1, len(lines) + 1)
     remarks = list(zip(numbers[is_comment.to_numpy()], lines.filter(is_comment), strict=True))

@@ -19,6 +19,7 @@ def both(saved, monkeypatch):
     """What each reader makes of some bytes, with blocks of a few lines."""
     monkeypatch.setattr(content, "START", 128)
     monkeypatch.setattr(streaming, "BLOCK", 96)
+    monkeypatch.setattr(streaming, "_DECODED", 64)
 
     def read(path, streamed_from):
         monkeypatch.setattr(links, "STREAMED", streamed_from)
@@ -59,3 +60,20 @@ def test_encodings_and_line_endings(encoding, ending, top, both):
     streamed, ordinary = both(text.replace("\n", ending).encode(encoding))
     assert streamed == ordinary
     assert {"café", "Café René", "Zürich"} < set(streamed[0])
+
+
+@pytest.mark.parametrize("late", ["35", "1.200", "1.234", "2.5", "0.125"])
+@pytest.mark.parametrize("early", ["35", "1.200", "1.234", "2.5"])
+def test_a_point_is_judged_by_the_whole_file(early, late, both):
+    streamed, ordinary = both(rows(60, weight=f",{early}") + rows(60, weight=f",{late}"))
+    if {early, late} == {"35", "1.200"}:
+        assert all("“1.200” may have a decimal mark" in said for said in (streamed, ordinary))
+    else:
+        assert streamed == ordinary
+        assert streamed[3] == [float(early)] * 60 + [float(late)] * 60
+
+
+def test_a_late_decimal_comma_does_not_leave_thousands_as_decimals(both):
+    streamed, ordinary = both(rows(60, weight=",1.234") + '7,8,"0,5"\n')
+    assert ordinary[3][0] == 1234
+    assert "“1.234” may have a decimal mark" in streamed
