@@ -28,6 +28,7 @@ from eigensurf.gui.explore.comparing import pin
 from eigensurf.gui.explore.ranking_model import IN_LINKS, PAGE, RANK
 from eigensurf.gui.opening.request import Request
 from eigensurf.gui.window import Window
+from eigensurf.gui.workspaces import WORKSPACES
 
 now = time.perf_counter
 PRECISE = Qt.TimerType.PreciseTimer
@@ -95,11 +96,16 @@ class Sitting:
         end = now() + seconds
         self.until(lambda: now() > end)
 
-    def rest(self) -> None:
+    def rest(self, patience: float = math.inf) -> None:
+        end = now() + patience
+
+        def resting() -> bool:
+            return not self.document.busy or now() > end
+
         while True:
-            self.until(lambda: not self.document.busy, 20)
+            self.until(resting, 20)
             self.wait(0.25)
-            if not self.document.busy:
+            if resting():
                 return
 
     def listed(self) -> bool:
@@ -214,6 +220,23 @@ class Sitting:
             old = document.web
             change()
             self.figures[name] = self.until(lambda o=old: document.web is not o and self.listed())
+
+    def tour(self) -> None:
+        """Every workspace and every view of it, each until it rests or for 20 seconds."""
+        window = self.window
+        for name in WORKSPACES:
+            self._act = f"tour: {name}"
+            workspace: Any = window.show_workspace(name)
+            self.wait(0.1)
+            tabs = getattr(getattr(workspace, "teaching", workspace), "tabs", None)
+            for view in range(tabs.count() if tabs else 1):
+                if tabs:
+                    self._act = f"tour: {name}, {tabs.tabText(view)}"
+                    tabs.setCurrentIndex(view)
+                self.wait(0.3)
+                self.rest(patience=20)
+        self.document.jobs.stop_visible()
+        window.show_workspace("Explore")
 
     def cancel(self) -> None:
         """From Cancel until the last thread has ended: while reading, and at two later stages."""

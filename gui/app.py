@@ -19,6 +19,7 @@ from .opening.request import Request
 from .settings import finish_storing, setting, settings_folder
 from .theme import RESOURCES, theme
 from .window import Window
+from .workspaces import WORKSPACES, workspace_class
 lazy from ..engine.warming import start_compiler
 
 _COMPILER_WAITS_MS = 700
@@ -105,11 +106,14 @@ def open_window(
     return window
 
 
-def _start_compiler(window: Window) -> None:
+def _prepare(window: Window) -> None:
+    """What the first large web and the first visit to a workspace would otherwise wait for."""
     record = settings_folder() / "kernels.json"
 
     def work(progress: object) -> None:
         start_compiler(record)
+        for name in WORKSPACES:
+            workspace_class(name)
 
     window.document.jobs.start("compiler", work, lambda _: None)
 
@@ -122,7 +126,7 @@ def run_window(paths: Sequence[str], pages: str | None, keywords: str | None) ->
     previous, sys.excepthook = sys.excepthook, FaultReporter(window).report
     _keep_libraries_frozen(window)
     if isinstance(app, _Application):
-        QTimer.singleShot(_COMPILER_WAITS_MS, window, lambda: _start_compiler(window))
+        QTimer.singleShot(_COMPILER_WAITS_MS, window, lambda: _prepare(window))
     status = app.exec()
     sys.excepthook = previous
     window.document.jobs.close(patience=0.5)

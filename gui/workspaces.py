@@ -1,5 +1,6 @@
 """The table of workspaces, and the stack that builds each when it is first opened."""
 
+from collections.abc import Callable
 from importlib import import_module
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
@@ -16,6 +17,10 @@ WORKSPACES = {
 """With their tooltips. `Name` is the class `NameWorkspace(document)` in `gui/name/workspace.py`."""
 
 
+def workspace_class(name: str) -> Callable[[Document], QWidget]:
+    return getattr(import_module(f".{name.lower()}.workspace", __package__), f"{name}Workspace")
+
+
 class WorkspaceStack(QStackedWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -24,8 +29,7 @@ class WorkspaceStack(QStackedWidget):
 
     def open(self, name: str) -> QWidget:
         if name not in self.built:
-            module = import_module(f".{name.lower()}.workspace", __package__)
-            self.built[name] = getattr(module, f"{name}Workspace")(self._document)
+            self.built[name] = workspace_class(name)(self._document)
             self.addWidget(self.built[name])
         if self.currentWidget() is not self.built[name]:
             # What one workspace has lit on the graph would be unexplained in the next.

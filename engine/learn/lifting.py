@@ -102,7 +102,9 @@ def link_breeding(k: int) -> Breeding:
 
 def middling_page(scores: Floats) -> int:
     """A page from the middle of the ranking, for when the user has chosen none."""
-    return int(np.argsort(-scores, kind="stable")[len(scores) // 2])
+    place = len(scores) // 2
+    score = -np.partition(-scores, place)[place]
+    return int(np.flatnonzero(scores == score)[place - np.count_nonzero(scores > score)])
 
 
 def lift(

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QLayout, QMenu
 from ...engine.errors import EigensurfError
 from ...engine.examples import examples
 from ...engine.learn.columns import label_columns
+from ...engine.network import Network
 from ...engine.progress import Progress
 from ...engine.rank import Rules
 from ...engine.wording import capitalised
@@ -151,9 +152,9 @@ class Lab[R](Panel):
 
     # The frame
 
-    @property
-    def has_its_example(self) -> bool:
-        return any(examples()[key].title == self.document.web.name for key in self.examples)
+    @classmethod
+    def has_example(cls, web: Network) -> bool:
+        return any(examples()[key].title == web.name for key in cls.examples)
 
     def set_stage(self, plots: QLayout) -> None:
         layout: Any = self._stage.layout()
@@ -241,7 +242,7 @@ class Lab[R](Panel):
 
     def _offer(self, labels: Labels) -> None:
         self.offer(labels, self._fresh)
-        self._live |= self._fresh and self.has_its_example
+        self._live |= self._fresh and self.has_example(self.document.web)
         first, self._fresh, self._surveyed = not self._surveyed, False, True
         if first or not self._live:
             self.changed()

@@ -1,6 +1,10 @@
 """The signature and the verdict, as a random sample of pages grows to the whole web."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
+from PySide6.QtCore import QTimer
 
 from ...engine.structure import MODELS, Stability, stability
 from ...engine.structure.origin import chance_text
@@ -26,6 +30,9 @@ class StabilityView(StructureView):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._found: Stability | None = None
+        self._undrawn: dict[Plot, Callable[[], None]] = {}
+        self._turn = QTimer(self, singleShot=True, interval=1)
+        self._turn.timeout.connect(self._draw_next)
         tip = "Each seed takes the pages in another random order."
         self.seed = seed_box(tip, self.invalidate)
         self.export = button("Export…", self._export, "Save every figure of every step as a table.")
@@ -48,6 +55,7 @@ class StabilityView(StructureView):
     def forget(self) -> None:
         super().forget()
         self._found = None
+        self._undrawn.clear()
         self.export.setEnabled(False)
 
     def refresh(self) -> None:
@@ -68,6 +76,7 @@ class StabilityView(StructureView):
         self._draw()
 
     def _draw(self) -> None:
+        """One plot at each turn of the event loop: all four at once would hold it up."""
         if (found := self._found) is None:
             return
         pages, total = found.series("pages"), self.document.web.size
@@ -75,20 +84,27 @@ class StabilityView(StructureView):
         limits = (0.8 * pages[0], 1.25 * total) if log else (0, 1.05 * total)
         across = Axis("pages in the sample", log=log, whole=not log, limits=limits)
         for choice, plot in self.figures:
-            name, values = choice.value, found.series(choice.value)
-            choice.setToolTip(tooltip(FIGURES[name]))
-            known = np.isfinite(values)
-            if not known.any():
-                plot.say("Undefined at every step.")
-                continue
-            names = [f"{count(step.pages, 'page')}: {step.text(name)}" for step in found.figures]
-            dots = Points(pages[known], values[known], names=np.array(names)[known].tolist())
-            low, high = values[known].min(initial=0), values[known].max(initial=0)
-            margin = 0.08 * (high - low) or 1
-            plot.draw(
-                [Line(pages, values), dots], across, Axis(limits=(low - margin, high + margin))
-            )
-        self._draw_verdicts(found, across)
+            self._undrawn[plot] = partial(self._draw_figure, choice, plot, found, across)
+        self._undrawn[self.verdicts] = partial(self._draw_verdicts, found, across)
+        self._turn.start()
+
+    def _draw_next(self) -> None:
+        if self._undrawn:
+            self._undrawn.pop(next(iter(self._undrawn)))()
+            self._turn.start()
+
+    def _draw_figure(self, choice: Choice, plot: Plot, found: Stability, across: Axis) -> None:
+        name, pages, values = choice.value, found.series("pages"), found.series(choice.value)
+        choice.setToolTip(tooltip(FIGURES[name]))
+        known = np.isfinite(values)
+        if not known.any():
+            plot.say("Undefined at every step.")
+            return
+        names = [f"{count(step.pages, 'page')}: {step.text(name)}" for step in found.figures]
+        dots = Points(pages[known], values[known], names=np.array(names)[known].tolist())
+        low, high = values[known].min(initial=0), values[known].max(initial=0)
+        margin = 0.08 * (high - low) or 1
+        plot.draw([Line(pages, values), dots], across, Axis(limits=(low - margin, high + margin)))
 
     def _draw_verdicts(self, found: Stability, across: Axis) -> None:
         """A row for each verdict. A ring's size is the model's probability; a disc, the verdict."""

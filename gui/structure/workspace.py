@@ -1,5 +1,7 @@
 """Structure: the graph, beside seven views of what kind of web it is."""
 
+from functools import cached_property
+
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
@@ -25,14 +27,21 @@ from .similar import SimilarView
 from .stability import StabilityView
 
 VIEWS = {
-    "Signature": "Degrees, components, the bow-tie and clustering.",
-    "Top pages": "The leading pages by each measure, and the measure against PageRank.",
-    "Similar pages": "Pages that have the same neighbours.",
-    "Groups": "Groups round well-separated centres, and by fuzzy c-means.",
-    "Growth models": "Grow a web from a model, and see what the model does to PageRank.",
-    "Origin": "Which growth model the web most likely came from.",
-    "Stability": "How the signature and the verdict change as a sample grows.",
+    "Signature": ("signature", "Degrees, components, the bow-tie and clustering."),
+    "Top pages": (
+        "measures",
+        "The leading pages by each measure, and the measure against PageRank.",
+    ),
+    "Similar pages": ("similar", "Pages that have the same neighbours."),
+    "Groups": ("groups", "Groups round well-separated centres, and by fuzzy c-means."),
+    "Growth models": (
+        "growth",
+        "Grow a web from a model, and see what the model does to PageRank.",
+    ),
+    "Origin": ("origin", "Which growth model the web most likely came from."),
+    "Stability": ("stability", "How the signature and the verdict change as a sample grows."),
 }
+"""Each view's attribute of the workspace, and its tooltip."""
 
 
 class StructureWorkspace(Panel):
@@ -40,29 +49,45 @@ class StructureWorkspace(Panel):
         super().__init__(document, parent)
         self.graph = GraphView(document)
         self.tools = GraphTools(document, self.graph)
-        self.signature = SignatureView(document)
-        self.measures = MeasuresView(document, self.tools)
-        self.similar = SimilarView(document, self.tools)
-        self.groups = GroupsView(document, self.tools)
-        self.growth = GrowthView(document)
-        self.origin = OriginView(document, self.groups)
-        self.stability = StabilityView(document)
-
-        self.tabs = tab_bar("View", VIEWS)
-        self._views = stacked(
-            self.signature,
-            self.measures,
-            self.similar,
-            self.groups,
-            self.growth,
-            self.origin,
-            self.stability,
-        )
+        self.tabs = tab_bar("View", {name: tip for name, (_, tip) in VIEWS.items()})
+        self._views = stacked()
         self.tabs.currentChanged.connect(self._show_view)
-        self.origin.grow.clicked.connect(lambda: self.open_view("Growth models"))
         left = card(column(self.tools, margin=7), (self.graph, 1), margin=3, spacing=0)
         right = card(row(self.tabs, None), (self._views, 1), spacing=10)
         self.setLayout(column(split((left, 39), (right, 61))))
+        self._views.setCurrentWidget(self.signature)
+
+    # Each view is built when first needed, so that the workspace opens at once.
+
+    @cached_property
+    def signature(self) -> SignatureView:
+        return self._add(SignatureView(self.document))
+
+    @cached_property
+    def measures(self) -> MeasuresView:
+        return self._add(MeasuresView(self.document, self.tools))
+
+    @cached_property
+    def similar(self) -> SimilarView:
+        return self._add(SimilarView(self.document, self.tools))
+
+    @cached_property
+    def groups(self) -> GroupsView:
+        return self._add(GroupsView(self.document, self.tools))
+
+    @cached_property
+    def growth(self) -> GrowthView:
+        return self._add(GrowthView(self.document))
+
+    @cached_property
+    def origin(self) -> OriginView:
+        view = self._add(OriginView(self.document, self.groups))
+        view.grow.clicked.connect(lambda: self.open_view("Growth models"))
+        return view
+
+    @cached_property
+    def stability(self) -> StabilityView:
+        return self._add(StabilityView(self.document))
 
     def open_view(self, name: str) -> None:
         self.tabs.setCurrentIndex(list(VIEWS).index(name))
@@ -81,6 +106,10 @@ class StructureWorkspace(Panel):
         if not event.spontaneous():
             self.tools.withdraw()
 
+    def _add[V: QWidget](self, view: V) -> V:
+        self._views.addWidget(view)
+        return view
+
     def _measure_later(self) -> None:
         """After Cancel, the columns come with the next view that is asked for."""
         self._stale = True
@@ -88,5 +117,5 @@ class StructureWorkspace(Panel):
     def _show_view(self, view: int) -> None:
         self.tools.withdraw()
         self.document.emphasise(None)
-        self._views.setCurrentIndex(view)
+        self._views.setCurrentWidget(getattr(self, list(VIEWS.values())[view][0]))
         self._refresh_if_seen()

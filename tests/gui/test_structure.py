@@ -138,7 +138,7 @@ def test_none_fits_a_lattice(visit):
     assert view.chances_title.text() == "If it had to be one of them"
 
 
-def test_stability_can_be_cancelled_and_started_again(visit, document, settle):
+def test_stability_can_be_cancelled_and_started_again(visit, document, settle, qtbot):
     view = visit("Stability", generate("random", 400, 8)).stability
     view.refresh()
     document.jobs.stop_visible()
@@ -147,7 +147,7 @@ def test_stability_can_be_cancelled_and_started_again(visit, document, settle):
     view.again.click()
     settle()
     assert "Uniform random" in view.summary.text()
-    assert view.figures[0][1].marks[0].x[-1] == 400
+    qtbot.waitUntil(lambda: all(plot.marks[0].x[-1] == 400 for _, plot in view.figures))
 
 
 @pytest.mark.parametrize(("links", "pages"), [([], ""), ([], "AB"), (["AA"], ""), (["AB"], "C")])

@@ -128,7 +128,7 @@ def test_tab_follows_what_is_seen(window, show, settle):
     assert page.isAncestorOf(following(page))
     learn = window.show_workspace("Learn")
     settle()
-    assert following(learn.tabs) is learn.classify.labels
+    assert following(learn.tabs) is learn.open_lab("Classify").labels
 
 
 def test_measures_from_structure_are_offered_but_not_chosen(window, show, settle):
@@ -136,8 +136,8 @@ def test_measures_from_structure_are_offered_but_not_chosen(window, show, settle
     window.show_workspace("Structure").open_view("Groups")
     settle()
     learn = window.show_workspace("Learn")
-    for lab, chosen in ((learn.classify, "Selection"), (learn.map, "Names or terms")):
-        learn.open_lab(lab.title)
+    for title, chosen in (("Classify", "Selection"), ("Map", "Names or terms")):
+        lab = learn.open_lab(title)
         settle()
         assert lab.labels.currentText() == chosen
         assert lab.labels.findText("fuzzy group") >= 0

@@ -67,6 +67,12 @@ def test_evolution_finds_the_best_three_links_on_the_course_web(page):
     assert (np.diff(found.evolution.best) >= 0).all()
 
 
+@given(st.lists(st.integers(0, 4), min_size=1, max_size=30))
+def test_the_middling_page_is_the_middle_of_the_ranking(scores):
+    ranking = sorted(range(len(scores)), key=lambda page: -scores[page])
+    assert middling_page(np.array(scores, dtype=float)) == ranking[len(scores) // 2]
+
+
 def test_the_example_defeats_greed_and_its_edit_can_be_undone():
     web = examples()["lab-island"].open().web
     found = lift(web, middling_page(pagerank(web).scores))

@@ -6,7 +6,12 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QFil
 
 from eigensurf.engine import Network, load
 from eigensurf.engine.examples import examples
+from eigensurf.gui.learn.workspace import LABS
 from support import course_web, random_web, real_data
+
+
+def labs(learn):
+    return [learn.open_lab(lab.title) for lab in LABS]
 
 
 @pytest.fixture
@@ -45,7 +50,7 @@ def save_as(monkeypatch, tmp_path):
 def test_each_example_opens_its_lab_runs_steps_and_reaches_the_graph(
     name, learn, example, document, settle, save_as
 ):
-    lab = getattr(learn, name)
+    lab = learn.open_lab(name.title())
     example(lab.examples[0])
     assert lab.isVisible()
     assert lab.result is not None
@@ -88,14 +93,14 @@ def test_each_example_opens_its_lab_runs_steps_and_reaches_the_graph(
 def test_every_lab_gives_a_result_or_a_reason(web, learn, show, run, document):
     show(web)
     document.select(np.arange(web.size // 2))
-    for lab in learn.labs:
+    for lab in labs(learn):
         assert run(lab) is not None or "press Run" not in lab.needs.message.text()
         assert lab.needs.isVisible() == (lab.result is None)
 
 
 def test_a_lab_without_labels_offers_its_example_and_takes_a_selection(learn, show, run, document):
     show(random_web(40, 200))
-    lab = learn.classify
+    lab = learn.open_lab("Classify")
     assert not lab.run_button.isEnabled()
     assert "Spam or useful" in lab.needs.findChildren(QAbstractButton)[0].text()
     document.select(np.arange(15))
@@ -104,7 +109,7 @@ def test_a_lab_without_labels_offers_its_example_and_takes_a_selection(learn, sh
 
 def test_a_click_on_a_point_does_not_change_the_labels(learn, show, run, document, settle):
     show(random_web(40, 200))
-    lab = learn.classify
+    lab = learn.open_lab("Classify")
     document.select(np.arange(15))
     run(lab)
     lab.points.picked.emit(np.array([30]), 0)
@@ -117,7 +122,7 @@ def test_a_click_on_a_point_does_not_change_the_labels(learn, show, run, documen
 
 def test_the_course_file_gives_its_figures_in_two_clicks(learn, show, run, settle):
     show(load(real_data("classifier/classifier_data.mat")))
-    lab = learn.classify
+    lab = learn.open_lab("Classify")
     run(lab)
     assert lab.table.frame["Logistic"].to_list() == pytest.approx([-7.6296, 6.4364], abs=5e-5)
     lab.easy.click()
@@ -129,23 +134,23 @@ def test_the_course_file_gives_its_figures_in_two_clicks(learn, show, run, settl
 def test_faults_in_a_table_are_named(learn, show, run):
     columns = {"a": [1, None, 3, 4], "same": [1] * 4, "y": [2, 1, 4, 9], "kind": ["k"] * 4}
     show(Network(pl.DataFrame({"id": list("pqrs"), **columns})))
-    run(learn.regress)
-    assert "(q) with a missing value in “a”" in learn.regress.notes.text()
-    assert "“same” is constant" in learn.regress.notes.text()
-    run(learn.classify)
-    learn.classify.labels.setCurrentText("kind")
-    assert run(learn.classify) is None
-    assert "only one class" in learn.classify.needs.message.text()
+    run(learn.open_lab("Regress"))
+    assert "(q) with a missing value in “a”" in learn.open_lab("Regress").notes.text()
+    assert "“same” is constant" in learn.open_lab("Regress").notes.text()
+    run(learn.open_lab("Classify"))
+    learn.open_lab("Classify").labels.setCurrentText("kind")
+    assert run(learn.open_lab("Classify")) is None
+    assert "only one class" in learn.open_lab("Classify").needs.message.text()
 
 
 def test_regress_does_not_start_on_a_constant_column(learn, show, run):
     show(Network(pl.DataFrame({"id": list("pqr"), "a": [1, 2, 4], "b": [2, 4, 9], "c": [1] * 3})))
-    assert run(learn.regress).name == "b"
+    assert run(learn.open_lab("Regress")).name == "b"
 
 
 def test_regress_lights_outliers_maximises_and_follows_alpha(learn, example, run, document, settle):
     example("lab-town")
-    lab = learn.regress
+    lab = learn.open_lab("Regress")
     first = run(lab)
     assert set(document.emphasis.pages) == set(first.rows[first.outside])
     lab.maximise.click()
@@ -159,7 +164,7 @@ def test_regress_lights_outliers_maximises_and_follows_alpha(learn, example, run
 
 def test_a_drawn_digit_is_read_and_a_cell_selects_its_page(learn, example, run, document, qtbot):
     example("lab-digits")
-    lab = learn.map
+    lab = learn.open_lab("Map")
     run(lab)
     assert lab.player.playing
     assert "10 of 10" in lab.headline.text()
@@ -179,16 +184,15 @@ def test_the_exercise_file_opens_as_pages(learn, document, run, settle, monkeypa
     path = tmp_path / "led.txt"
     path.write_text("2\n1\n" + "0001\n" * 5 + "8\n" + "1111\n" * 5)
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
-    learn.open_lab("Map")
-    learn.map.open_button.click()
+    learn.open_lab("Map").open_button.click()
     settle()
     assert document.web.ids == ("1", "8")
-    assert run(learn.map).recognised == 2
+    assert run(learn.open_lab("Map")).recognised == 2
 
 
 def test_evolve_applies_its_answer_as_one_edit(learn, example, run, document, settle):
     example("lab-island")
-    lab, links = learn.evolve, document.web.link_count
+    lab, links = learn.open_lab("Evolve"), document.web.link_count
     document.select([3])
     found = run(lab)
     assert found.page == 3
@@ -204,29 +208,33 @@ def test_evolve_applies_its_answer_as_one_edit(learn, example, run, document, se
 
 
 def test_parity_needs_no_web(learn, run):
-    learn.evolve.problem.setCurrentIndex(1)
-    assert run(learn.evolve).correct == 256
-    assert not learn.evolve.apply_button.isEnabled()
+    learn.open_lab("Evolve").problem.setCurrentIndex(1)
+    assert run(learn.open_lab("Evolve")).correct == 256
+    assert not learn.open_lab("Evolve").apply_button.isEnabled()
 
 
 def test_the_map_is_drawn_as_it_organises_until_cancelled(learn, example, document, settle, qtbot):
     example("lab-digits")
-    learn.map.passes.setValue(100_000)
-    learn.map.run_button.click()
+    learn.open_lab("Map").passes.setValue(100_000)
+    learn.open_lab("Map").run_button.click()
     assert [job.label for job in document.jobs.active()] == ["Map"]
-    qtbot.waitUntil(lambda: not learn.map.result.finished and learn.map.view.map.passes > 0)
-    assert not learn.map.send_button.isEnabled()
+    qtbot.waitUntil(
+        lambda: (
+            not learn.open_lab("Map").result.finished and learn.open_lab("Map").view.map.passes > 0
+        )
+    )
+    assert not learn.open_lab("Map").send_button.isEnabled()
     document.jobs.stop_visible()
     settle()
-    assert "stopped" in learn.map.needs.message.text()
+    assert "stopped" in learn.open_lab("Map").needs.message.text()
 
 
 def test_every_lab_copes_with_wisconsin(learn, show, run, document):
     folder = real_data("wisconsin")
     show(load(folder / "wisconsin_edges.csv", pages=folder / "wisconsin_nodes.csv"))
     document.select(np.flatnonzero(document.web.labels.str.contains("County").to_numpy()))
-    learn.map.passes.setValue(100)
-    classes, regression, found, lifted = map(run, learn.labs)
+    learn.open_lab("Map").passes.setValue(100)
+    classes, regression, found, lifted = map(run, labs(learn))
     assert classes.accuracy() > 0.7
     assert regression.explained > 0.6
     assert len(found.map.labels) > 40
@@ -234,5 +242,6 @@ def test_every_lab_copes_with_wisconsin(learn, show, run, document):
 
 
 def test_every_control_has_a_name(learn):
+    labs(learn)
     for kind in (QAbstractSpinBox, QComboBox):
         assert all(box.accessibleName() and box.toolTip() for box in learn.findChildren(kind))
