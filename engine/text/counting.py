@@ -15,6 +15,7 @@ from .batches import batches_of, in_rounds
 from .words import keyword_form, words_in
 
 _BATCH_PIECES = 50_000
+_TABLE_BITS = 20
 _LABEL = "Indexing the text"
 
 
@@ -31,7 +32,7 @@ def count_words(texts: pl.Series, progress: Progress) -> tuple[pl.Series, Sparse
 
     cut_up = in_rounds(cut, batches_of(texts), part(progress, 0, 0.5), _LABEL)
     numbered = [(numbering.numbers(pieces, hashes), lengths) for pieces, hashes, lengths in cut_up]
-    words, piece_words = _words_of_pieces(numbering.pieces.to_series(), progress)
+    words, piece_words = _words_of_pieces(pl.concat(numbering.pieces), progress)
 
     def count(batch: tuple[Ints, Ints]) -> Sparse:
         return _rows_of_ones(*batch, piece_words.shape[0]) @ piece_words
@@ -59,32 +60,32 @@ def count_keywords(pages: pl.DataFrame) -> tuple[pl.Series, Sparse, pl.Series]:
 
 
 class _Numbering:
-    """Gives each distinct piece a number.
+    """Numbers the pieces through a table of recent 64-bit hashes.
 
-    Looking a text up costs more than all the rest of the indexing, and most pieces have been seen
-    before. So a table of recent 64-bit hashes answers first.
+    Looking a text up would cost more than all the rest of the indexing. A piece that was pushed
+    out of the table gets a second number, which only has its words looked for twice.
     """
 
     def __init__(self, text_bytes: int) -> None:
-        self.pieces = pl.Categories.random()
-        self._mask = 2 ** min(text_bytes.bit_length() + 1, 20) - 1
+        self.pieces: list[pl.Series] = []
+        self._count = 0
+        self._mask = 2 ** min(text_bytes.bit_length() + 1, _TABLE_BITS) - 1
         # No hash that leads to slot i equals ~i, so the slots start empty.
         self._hashes = ~np.arange(self._mask + 1, dtype=np.int64)
         self._numbers = np.zeros(self._mask + 1, np.int32)
-        # polars forgets a numbering as soon as no column uses it.
-        self._kind = pl.Categorical(self.pieces)
-        self._users: list[pl.Series] = []
 
     def numbers(self, pieces: pl.Series, hashes: Ints) -> Ints:
         slots = hashes & self._mask
         numbers = self._numbers.take(slots)
         new = np.flatnonzero(self._hashes.take(slots) != hashes)
-        self._users.append(pieces.gather(new).cast(self._kind))
-        numbers[new] = self._users[-1].to_physical().to_numpy()
-        self._hashes[slots[new]] = hashes[new]
-        # Of several pieces that came to one slot, only the one whose hash is there may stay.
-        stayed = new[self._hashes[slots[new]] == hashes[new]]
-        self._numbers[slots[stayed]] = numbers[stayed]
+        distinct, which = np.unique(hashes[new], return_inverse=True)
+        numbers[new] = self._count + which
+        places = np.empty(len(distinct), np.intp)
+        places[which] = new
+        self.pieces.append(pieces.gather(places))
+        self._count += len(distinct)
+        kept = places[np.unique(slots[places], return_index=True)[1]]
+        self._hashes[slots[kept]], self._numbers[slots[kept]] = hashes[kept], numbers[kept]
         return numbers
 
 

@@ -75,12 +75,15 @@ def test_a_file_of_stop_words(tmp_path):
     assert read_stop_words(path) == {"der", "die", "fur"}
 
 
-@given(st.lists(st.none() | st.text("ab É\n.", max_size=20), min_size=1, max_size=9))
-def test_batches_count_as_plain_python_does(texts):
+@given(
+    st.lists(st.none() | st.text("ab É\n.", max_size=20), min_size=1, max_size=9), st.integers(1, 8)
+)
+def test_batches_count_as_plain_python_does(texts, table_bits):
     texts = ["a", *texts]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(batches, "_BATCH_BYTES", 16)
         patch.setattr(counting, "_BATCH_PIECES", 3)
+        patch.setattr(counting, "_TABLE_BITS", table_bits)
         space = vectors(written(*texts), ALL)
     for row, text in enumerate(texts):
         expected = Counter((text or "").replace("É", "e").replace(".", " ").split())
