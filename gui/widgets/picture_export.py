@@ -1,18 +1,17 @@
 """Saving what a view shows as PNG, SVG or PDF."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Protocol, cast
+from typing import Any, Protocol
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QGuiApplication, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu
 lazy from PySide6.QtSvg import QSvgGenerator
 
-from ...engine.errors import EigensurfError
 from ...engine.files.atomic import replacing
 from ..theme import colour
 from .file_dialogs import ask_save_path
-from .messages import ask
 
 PICTURE_KINDS = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF document"}
 _PNG_SCALE = 2
@@ -39,8 +38,7 @@ def _image(view: Picture) -> QImage:
     return image
 
 
-def save_picture(view: Picture, path: Path) -> None:
-    """Write the view as on screen, in the format that the suffix names."""
+def _drawing(view: Picture, path: Path) -> bytes:
     buffer, size = QBuffer(), view.size()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     if path.suffix.lower() == ".svg":
@@ -52,27 +50,41 @@ def save_picture(view: Picture, path: Path) -> None:
         drawing.setTitle(path.stem)
         drawing.setDescription("Drawn by Eigensurf")
         _paint(view, drawing)
-    elif path.suffix.lower() == ".pdf":
+    else:
         document = QPdfWriter(buffer)
         document.setResolution(_DPI)
         exact = QPageSize.SizeMatchPolicy.ExactMatch
         document.setPageSize(QPageSize(QSizeF(size) / _DPI, QPageSize.Unit.Inch, "", exact))
         document.setPageMargins(QMarginsF())
         _paint(view, document)
-    else:
-        _image(view).save(buffer, "PNG")  # pyright: ignore[reportCallIssue, reportArgumentType]
-    with replacing(path) as temporary:
-        Path(temporary).write_bytes(buffer.data().data())
+    return bytes(buffer.data().data())
+
+
+def _png(image: QImage) -> bytes:
+    buffer = QBuffer()
+    image.save(buffer, "PNG")  # pyright: ignore[reportCallIssue, reportArgumentType]
+    return bytes(buffer.data().data())
+
+
+def picture_writer(view: Picture, path: Path) -> Callable[[], None]:
+    """Paint the view as on screen. The result writes it, as the suffix says, on any thread."""
+    painted = _drawing(view, path) if path.suffix.lower() in (".svg", ".pdf") else _image(view)
+
+    def write() -> None:
+        with replacing(path) as temporary:
+            temporary.write_bytes(_png(painted) if isinstance(painted, QImage) else painted)
+
+    return write
 
 
 def export_picture(view: Picture, name: str) -> None:
     """Ask where, and save."""
-    parent = cast(QWidget, view)
-    if path := ask_save_path(parent, "Save picture", name, PICTURE_KINDS):
-        try:
-            save_picture(view, path)
-        except EigensurfError as refusal:
-            ask(parent, "The picture was not saved.", str(refusal), leave="Close")
+    owner: Any = view
+    if path := ask_save_path(owner, "Save picture", name, PICTURE_KINDS):
+        write = picture_writer(view, path)
+        while not hasattr(owner, "document"):  # A plot has none of its own.
+            owner = owner.parent()
+        owner.document.write(path, lambda _: write())
 
 
 def add_picture_actions(menu: QMenu, view: Picture, name: str) -> None:

@@ -21,7 +21,7 @@ from eigensurf.gui.opening.recovery import Recovery
 from eigensurf.gui.opening.request import Request
 from eigensurf.gui.theme import colour
 from eigensurf.gui.widgets.marks import Line, Points
-from eigensurf.gui.widgets.picture_export import save_picture
+from eigensurf.gui.widgets.picture_export import export_picture, picture_writer
 from eigensurf.gui.widgets.plot import Axis, Plot
 from support import CASES, course_web, dense_pagerank
 
@@ -254,6 +254,22 @@ def test_exporting_hits_and_the_web(window, document, show, settle, save_to, tmp
     assert pairs(load(tmp_path / "web.graphml")) == pairs(document.web)
 
 
+def test_a_picture_is_written_behind_the_window(window, document, settle, save_to, tmp_path):
+    settle()
+    plot = window.explore.teaching.show_tab("Score against α").plot
+    path = save_to(tmp_path / "plot.png")
+    export_picture(plot, "plot")
+    assert document.jobs.active(f"write {path}")
+    settle()
+    assert QImage(path).size() == plot.size() * 2
+    assert document.notices[f"write {path}"].text == "Wrote plot.png."
+
+    path = save_to(tmp_path / "gone" / "web.png")
+    export_picture(window.explore.graph, "web")
+    settle()
+    assert "cannot be written" in document.notices[f"write {path}"].text
+
+
 def test_pictures_of_the_graph_and_of_a_plot(window, show, qtbot, tmp_path):
     show(Network.from_links(["AB"], titles={"A": "<b>=1+1"}))
     plot = Plot("A plot")
@@ -265,7 +281,7 @@ def test_pictures_of_the_graph_and_of_a_plot(window, show, qtbot, tmp_path):
     plot.show()
     for view, legend in ((window.explore.graph, "area = score"), (plot, "<i>y")):
         for suffix in ("png", "svg", "pdf"):
-            save_picture(view, tmp_path / f"picture.{suffix}")
+            picture_writer(view, tmp_path / f"picture.{suffix}")()
         words = "".join(ET.parse(tmp_path / "picture.svg").getroot().itertext())
         assert "<b>=1+1" in words
         assert legend in words

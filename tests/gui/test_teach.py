@@ -14,7 +14,7 @@ from eigensurf.gui.teach.panel import TABS, TeachingPanel
 from eigensurf.gui.teach.tab import HIDDEN
 from eigensurf.gui.theme import colour
 from eigensurf.gui.widgets.marks import Bars, Guide, Line, Points
-from eigensurf.gui.widgets.picture_export import save_picture
+from eigensurf.gui.widgets.picture_export import picture_writer
 from eigensurf.gui.widgets.plot import Axis, Plot
 from support import course_web, dense_google, dense_pagerank, random_web
 
@@ -110,7 +110,7 @@ def test_a_saved_plot_has_lines_as_wide_as_on_screen(qtbot, tmp_path):
     marks = [Line([0, 1], [0.013, 0.013], width=4), Points([0.1], [0.002], hollow=True)]
     plot.draw(marks, Axis(limits=(0, 1)), Axis(limits=(0, 0.02)))
     for suffix in (".png", ".svg"):
-        save_picture(plot, tmp_path / f"line{suffix}")
+        picture_writer(plot, tmp_path / f"line{suffix}")()
     image = QImage(tmp_path / "line.png")
     inked = sum(image.pixel(300, y) == colour("accent").rgb() for y in range(image.height()))
     assert inked in (7, 8)

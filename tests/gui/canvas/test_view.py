@@ -20,7 +20,7 @@ from eigensurf.gui.canvas.view import GraphView
 from eigensurf.gui.document import Document
 from eigensurf.gui.state import Emphasis, Encoding, ShownScores
 from eigensurf.gui.theme import theme
-from eigensurf.gui.widgets.picture_export import save_picture
+from eigensurf.gui.widgets.picture_export import picture_writer
 from support import ROOT, course_web, random_web
 
 LEFT, Key, Modifier = Qt.MouseButton.LeftButton, Qt.Key, Qt.KeyboardModifier
@@ -293,11 +293,11 @@ def test_a_large_web_is_drawn_picked_and_searched(view, document, show, settle, 
 
 
 def test_exports_are_the_picture_on_screen(view, tmp_path):
-    save_picture(view, tmp_path / "web.svg")
+    picture_writer(view, tmp_path / "web.svg")()
     root = ElementTree.parse(tmp_path / "web.svg").getroot()
     assert {"D", "11.4%", "area = score"} <= {text.strip() for text in root.itertext()}
     assert not list(root.iter("{http://www.w3.org/2000/svg}image"))
-    save_picture(view, tmp_path / "web.png")
+    picture_writer(view, tmp_path / "web.png")()
     point = at(view, 3) - QPoint(round(0.85 * view.page_radius(3)), 0)
     assert QImage(tmp_path / "web.png").pixel(2 * point) == pixels(view)[point.y(), point.x()]
 
