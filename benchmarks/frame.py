@@ -14,7 +14,7 @@ from typing import Any
 REAL_DATA = Path(__file__).parent.parent.parent / "shared" / "data"
 
 
-def timed[T](work: Callable[[], T], repeats: int = 3, budget: float = 3.0) -> tuple[float, T]:
+def timed[T](work: Callable[[], T], repeats: int = 7, budget: float = 3.0) -> tuple[float, T]:
     """The best time of `work()` in seconds, and its result. Stops repeating after `budget`."""
     best, deadline = math.inf, time.perf_counter() + budget
     while True:

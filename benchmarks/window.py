@@ -20,6 +20,7 @@ import polars as pl
 
 from . import webs
 from .frame import Bench, duration
+from .reading import urls, write_links
 
 ROOT = Path(__file__).parent.parent
 LIBRARIES = "import os, PySide6.QtWidgets, pyqtgraph, scipy.sparse.linalg; os._exit(0)"
@@ -167,7 +168,8 @@ def run(bench: Bench) -> None:
         report_stall(bench, "100,000 pages, nothing compiled", figures)
 
         name = "1,000,000 pages"
-        figures = program.sit(f"{USE},long_drag,cancel,reloads", "123", written(1_000_000, folder))
+        large = written(1_000_000, folder)
+        figures = program.sit(f"{USE},long_drag,cancel,reloads", "123", large)
         report_use(bench, name, figures, 10, table=4, peak=2500 * MB)
         report(
             bench,
@@ -178,3 +180,13 @@ def run(bench: Bench) -> None:
         )
         for key, work in (("growth by moves", "1,000 moves"), ("growth by reloads", "20 reloads")):
             report(bench, f"{name}: growth over {work}", figures[key], size, 100 * MB)
+
+        write_links(webs.web(1_000_000), urls(1_000_000), named := folder / "urls.txt")
+        for name, acts, path in (
+            ("1,000,000 URLs", "open,search,sort,edit", named),
+            ("1,000,000 pages, every view", "open,tour", large),
+        ):
+            figures = program.sit(acts, "site123", path)
+            report(bench, f"{name}: open to ranked table", figures["table"])
+            report_stall(bench, name, figures)
+            report(bench, f"{name}: peak memory", figures["peak"], size, 2500 * MB, about=False)

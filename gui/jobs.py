@@ -12,6 +12,7 @@ from typing import Any, Literal
 from PySide6.QtCore import QObject, Qt, Signal
 
 from ..engine.errors import Cancelled, EigensurfError
+from .heap import hand_back_free_memory
 
 URGENT = ("rank", "frame", "listing", "search", "edit")
 """The kinds of job whose results the user is waiting for."""
@@ -25,6 +26,8 @@ _MOST_OF_A_KIND = 2
 _RESTS = 8
 _LINGER = 0.1
 """Seconds for which an ended job still counts as running, to bridge the gaps between frames."""
+_LONG = 1.0
+"""Seconds of work after which handing memory back costs nothing to speak of."""
 
 
 @dataclass(eq=False)
@@ -203,6 +206,8 @@ class Jobs(QObject):
             self._post(functools.partial(self._finish, job, None, error))
         else:
             result = None if job.cancelled else result  # Freed here, not on the GUI thread.
+            if job.label and time.monotonic() - job.started > _LONG:
+                hand_back_free_memory()
             self._post(functools.partial(self._finish, job, result, None))
 
     def _post(self, call: Callable[[], None]) -> None:

@@ -7,15 +7,13 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from threading import Thread
-lazy import ctypes
 
 lazy import chardet
 
 from ..engine import __version__
 from ..engine.cli.main import COMMANDS, run_command
+from .heap import share_one_heap
 lazy from .app import run_window
-
-_M_ARENA_MAX = -8
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -41,15 +39,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = parser.parse_args(argv)
 
     gc.disable()  # Importing makes no garbage, and the window collects by its own clock.
-    _share_one_heap()
+    share_one_heap()
     _unpack_encodings()
     return run_window(args.files, args.pages, args.keywords)
-
-
-def _share_one_heap() -> None:
-    """glibc gives threads heaps of their own, and each keeps the room of a large web's arrays."""
-    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "mallopt"):
-        libc.mallopt(_M_ARENA_MAX, 1)
 
 
 def _unpack_encodings() -> None:
