@@ -44,8 +44,11 @@ class TeachingPanel(QFrame):
         document.opened.connect(self._opened)
         self._name_parameter()
         # The first view is a tenth of the program's start, and has nothing to show without a curve.
-        document.curve_changed.connect(lambda: document.curve and self._build_first())
-        QTimer.singleShot(300, self, self._build_first)
+        # Even with one it waits two frames, in which the table and the graph are painted.
+        self._first = QTimer(self, singleShot=True)
+        self._first.timeout.connect(self._build_first)
+        self._first.start(300)
+        document.curve_changed.connect(lambda: document.curve and self._first.start(33))
 
     def sizeHint(self) -> QSize:
         return QSize(900, 215)
