@@ -42,7 +42,7 @@ def _methods(bench: Bench, models: Any, size: int, width: int) -> None:
         bench.compare(work, seconds, times, target=2)
 
     exact = {"fit_intercept": False, "tol": 1e-9, "max_iter": 9_999}
-    logistic = partial(models.LogisticRegression, C=0.5, **exact)
+    logistic = partial(models.LogisticRegression, alpha=2, **exact)
     race(
         "Classify",
         lambda: learn.classify(x, y > 0).weights,
