@@ -150,7 +150,7 @@ def _add_labels(
             numbers[k] = percent_text(float(subject.scores[rows[k]]))
     urgent = marks & SELECTED > 0
     urgent[np.flatnonzero(urgent)[5:]] = False
-    names = subject.web.labels.gather(rows).to_list()
+    names = [subject.web.label(row) for row in rows]  # `gather` would start a query in each frame.
     avoided = np.empty(0, complex)
     if scene.arrows and len(scene.arrows[0][0]) <= MOST_FULL_ARROWS:
         arrows, controls = scene.arrows[0]
