@@ -40,6 +40,14 @@ def test_the_environment_is_made_when_missing_or_stale(bootstrap, tmp_path):
     assert installs == [1, 1, 2]
 
 
+def test_the_environment_of_another_python_is_cleared(bootstrap):
+    bootstrap.make_environment()
+    stamp = bootstrap.ENVIRONMENT / "made-from"
+    stamp.write_text("3.11 " + stamp.read_text().split()[1])
+    bootstrap.make_environment()
+    assert sum("venv --clear" in command for command in bootstrap.ran) == 2
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux lacks Qt's libraries")
 def test_missing_libraries_are_installed_by_root_and_named_to_others(
     bootstrap, monkeypatch, capsys
