@@ -109,7 +109,7 @@ class Jobs(QObject):
         writes: bool = False,
         defers_to: tuple[str, ...] = (),
     ) -> Job:
-        """Run `work(progress)`, which must touch no Qt object, and then `done(result)`.
+        """Run `work(progress)`, which must touch no shared Qt object, and then `done(result)`.
 
         An older request of this kind is cancelled and its result dropped. `paced` is for
         animation: the running paced request still delivers, then the newest one runs. A job with
